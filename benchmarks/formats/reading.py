@@ -1,0 +1,62 @@
+"""What a format is given and what it hands to the importer."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from benchmarks.trajectory import Label, Trajectory, Verdict
+from harnesslab.errors import Refusal
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: Path
+    """Where the bytes are. It may be a stored original, so its name and its neighbours mean nothing."""
+    name: str
+    """The end of the path as the user had it, with forward slashes. Harnesses put the model or judge in folder names."""
+    on_read: Callable[[int], None] = field(default=lambda count: None, compare=False)
+    """Told each number of bytes consumed while attempts are read, for progress."""
+
+
+class BadFile(Refusal):
+    def __init__(self, file: SourceFile, cause: str) -> None:
+        super().__init__(f"{file.name}: {cause}")
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    name: str
+    kind: Literal["deterministic", "llm", "mixed"]
+    official: bool = False
+    """The benchmark's published scores use it. Without one, a run's first evaluator stands in."""
+
+
+@dataclass(slots=True)
+class Attempt:
+    identity: bytes
+    """A 16-byte hash of what the agent did: equal in every file that holds this attempt, whatever verdicts or
+    task details come with it, and unchanged by a parser fix."""
+    trajectory: Trajectory
+    verdicts: list[Verdict] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+
+
+@dataclass
+class Reading:
+    """One pass over the files of one run. Readings that hold the same attempts are joined by the importer.
+
+    `attempts` is lazy and may fill in the other fields as it goes: read them only once it is exhausted.
+    """
+
+    format: str
+    files: list[SourceFile]
+    attempts: Iterable[Attempt] = ()
+    name: str = ""
+    """A readable name for the run; the importer makes it unique."""
+    model: str = ""
+    evaluators: list[Evaluator] = field(default_factory=list)
+    provenance: dict[str, str] = field(default_factory=dict)
+    """Label to value, as the run page shows them: harness version, settings, seed. Never a key or a traceback."""
+    notices: list[str] = field(default_factory=list)
+    """Sentences for whoever imports or reads the run: what is missing, doubtful or was corrected."""

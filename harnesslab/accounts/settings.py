@@ -1,0 +1,1 @@
+"""Password rules and login throttling."""
