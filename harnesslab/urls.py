@@ -1,0 +1,10 @@
+from django.urls import include, path
+
+from harnesslab.health import health
+
+urlpatterns = [
+    path("health/", health, name="health"),
+    path("", include("harnesslab.accounts.urls")),
+    path("", include("benchmarks.urls")),
+    path("", include("adjudication.urls")),
+]
