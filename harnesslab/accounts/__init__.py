@@ -1,0 +1,1 @@
+"""People: users, roles, one-time links and the event log."""
