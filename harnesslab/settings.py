@@ -1,21 +1,40 @@
-"""Settings come from the environment; `harnesslab.cli` fills in the private servers' addresses first."""
+"""Settings come from the environment (see docs/install.md). Reading them starts nothing and writes nothing."""
 
+import ssl
 from pathlib import Path
 
 import environ
 from csp.constants import NONE, SELF
+
+from harnesslab.local import environment
+from harnesslab.local.home import Home, stored_text
 
 env = environ.Env()
 
 _package = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 ASSETS = _package if (_package / "templates").is_dir() else _package.parent
-HOME = Path(env.str("HARNESSLAB_HOME", default="/tmp/harnesslab-dev"))
+_home = Home.from_environment()
+HOME = _home.path
 
-SECRET_KEY = env.str("HARNESSLAB_SECRET_KEY", default="")
+SECRET_KEY = env.str("HARNESSLAB_SECRET_KEY", default="") or stored_text(_home.secret_key_file)
 DEBUG = False
+
+PUBLIC_URL = environment.public_origin(env.str("HARNESSLAB_URL", default=""))
+# What links start with. Without a public address, that is wherever `serve` last listened.
+SITE_URL = PUBLIC_URL or stored_text(_home.address_file) or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
-SITE_URL = env.str("HARNESSLAB_URL", default="http://127.0.0.1:8000")
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(environment.host_name(PUBLIC_URL))
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains and browsers' preload lists binds other sites too, so it is the domain owner's choice.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -29,6 +48,7 @@ INSTALLED_APPS = [
     "axes",
     "harnesslab",
     "harnesslab.accounts",
+    "harnesslab.local",
     "benchmarks",
     "adjudication",
 ]
@@ -38,6 +58,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -46,6 +67,7 @@ MIDDLEWARE = [
     "harnesslab.accounts.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "harnesslab.middleware.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "harnesslab.urls"
@@ -61,14 +83,32 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.static", "django.contrib.humanize.templatetags.humanize"],
+            "builtins": [
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "harnesslab.templatetags.ui",
+            ],
         },
     }
 ]
 
-DATABASES = {"default": env.db_url("DATABASE_URL", default="postgres:///harnesslab")}
-DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+_database_url = env.str("DATABASE_URL", default="")
+PRIVATE_DATABASE = not _database_url
+DATABASES = {"default": environment.database_settings(_database_url, _home)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_redis_url = env.str("REDIS_URL", default="")
+PRIVATE_BROKER = not _redis_url
+CELERY_BROKER_URL = environment.broker_url(_redis_url, _home)
+CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED} if _redis_url.startswith("rediss:") else None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_ACCEPT_CONTENT = ["json"]
+CELERY_TASK_SERIALIZER = "json"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_DEFAULT_QUEUE = "short"
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
@@ -77,6 +117,8 @@ STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": HOME / "artifacts"}},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
@@ -95,6 +137,16 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
     }
+}
+
+# With debug off, Django's own default mails errors and prints none.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
 }
 
 USE_I18N = False

@@ -1,0 +1,3 @@
+from harnesslab.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Finds, starts and stops Postgres, the broker, web and worker."""

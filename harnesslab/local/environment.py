@@ -1,0 +1,56 @@
+"""Turns the operator's environment variables into settings, refusing values that cannot work."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from harnesslab.errors import Refusal
+from harnesslab.local import postgres
+from harnesslab.local.home import Home
+
+
+def database_settings(url: str, home: Home) -> dict[str, Any]:
+    shared = {"ENGINE": "django.db.backends.postgresql", "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+    if not url:
+        socket = {"HOST": str(home.postgres_sockets), "PORT": postgres.PORT}
+        return shared | socket | {"NAME": postgres.NAME, "USER": postgres.NAME}
+    refusal = Refusal("DATABASE_URL must look like postgres://user:password@host:5432/name.")
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise refusal
+    try:
+        parsed = environ.Env.db_url_config(url)
+    except ValueError:
+        raise refusal from None
+    if not parsed.get("NAME"):
+        raise refusal
+    return parsed | shared | {"OPTIONS": {"connect_timeout": 10} | parsed.get("OPTIONS", {})}
+
+
+def broker_url(url: str, home: Home) -> str:
+    scheme, _, rest = (url or f"unix://{home.broker_socket}").partition("://")
+    if scheme not in ("redis", "rediss", "unix", "redis+socket"):
+        raise Refusal("REDIS_URL must look like redis://:password@host:6379/0.")
+    return f"redis+socket://{rest}" if scheme == "unix" else url
+
+
+def public_origin(url: str) -> str:
+    """HARNESSLAB_URL as a browser sends it in an Origin header, or nothing where it is not set."""
+    if not url:
+        return ""
+    refusal = Refusal("HARNESSLAB_URL must be an address with no path, such as https://lab.example.org.")
+    try:
+        parts = urlsplit(url.strip().lower())
+        default_port = {"http": 80, "https": 443}[parts.scheme]
+        parts.port  # noqa: B018 - raises where it is no number
+    except (KeyError, ValueError):
+        raise refusal from None
+    if not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc:
+        raise refusal
+    return f"{parts.scheme}://{parts.netloc.removesuffix(f':{default_port}')}"
+
+
+def host_name(origin: str) -> str:
+    """As ALLOWED_HOSTS wants it: without the port, and an IPv6 address in brackets."""
+    name = urlsplit(origin).hostname or ""
+    return f"[{name}]" if ":" in name else name

@@ -1,0 +1,139 @@
+"""Finds the Postgres and broker programs, or installs them. `make run` runs this module to use apt or brew too."""
+
+import os
+import pwd
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from harnesslab.errors import Refusal
+from harnesslab.local.home import Home
+from harnesslab.local.processes import last_line, lock
+
+OLDEST_POSTGRES = 14  # Django 5.2's limit
+_INSTALLED_POSTGRES = 17
+_OFF_PATH = (
+    "usr/lib/postgresql/*/bin",
+    "usr/pgsql-*/bin",
+    "opt/homebrew/opt/postgresql*/bin",
+    "usr/local/opt/postgresql*/bin",
+)
+
+
+class MissingProgram(Refusal):
+    def __init__(self, what: str, *, apt: str, brew: str) -> None:
+        self.command: list[str] = []
+        if shutil.which("apt-get"):
+            self.command = [*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "install", "-y", apt]
+        elif shutil.which("brew"):
+            self.command = ["brew", "install", brew]
+        remedy = f"run `{shlex.join(self.command)}`" if self.command else "install it, or micromamba, and try again"
+        super().__init__(f"{what} is not installed; {remedy}.")
+
+
+def as_postgres_account() -> dict[str, Any]:
+    """Arguments for `subprocess` that leave root behind, because Postgres will not run as root."""
+    if os.geteuid() != 0:
+        return {}
+    try:
+        account = pwd.getpwnam("postgres")
+    except KeyError:
+        account = pwd.getpwnam("nobody")
+    return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
+
+
+def postgres_folder(home: Home, major: int | None = None) -> Path:
+    """The folder that holds `postgres`, `initdb` and `pg_dump`: of that major version, or else the newest."""
+
+    def find() -> Path | None:
+        folders = dict.fromkeys(program.resolve().parent for program in _search(home, "initdb"))
+        usable = {version: folder for folder in folders if (version := _major_version(folder)) >= OLDEST_POSTGRES}
+        return usable.get(major or max(usable, default=0))
+
+    wanted = major or _INSTALLED_POSTGRES
+    missing = MissingProgram(
+        f"PostgreSQL {major}, which wrote this data," if major else f"PostgreSQL {OLDEST_POSTGRES} or newer",
+        apt=f"postgresql-{major}" if major else "postgresql",
+        brew=f"postgresql@{wanted}",
+    )
+    return find() or _install(home, f"postgresql={wanted}", find, missing)
+
+
+def broker_program(home: Home) -> Path:
+    def find() -> Path | None:
+        return next(iter(_search(home, "valkey-server") + _search(home, "redis-server")), None)
+
+    missing = MissingProgram("Redis or Valkey", apt="redis-server", brew="valkey")
+    return find() or _install(home, "valkey-server", find, missing)
+
+
+def _search(home: Home, name: str) -> list[Path]:
+    if chosen := os.environ.get("HARNESSLAB_SERVER_PATH"):
+        folders = [Path(folder) for folder in chosen.split(os.pathsep)]
+    else:
+        folders = [Path(folder) for folder in os.get_exec_path()]
+        folders += [folder for pattern in _OFF_PATH for folder in Path("/").glob(pattern)]
+    folders += [marker.parent / "bin" for marker in home.path.glob("programs/*/installed")]
+    return [folder.absolute() / name for folder in folders if shutil.which(folder / name)]
+
+
+def _major_version(folder: Path) -> int:
+    """Zero for a Postgres that its account cannot run."""
+    try:
+        answer = subprocess.run(
+            [folder / "postgres", "--version"], capture_output=True, text=True, cwd="/", **as_postgres_account()
+        )
+    except OSError:
+        return 0
+    found = re.search(r"\(PostgreSQL\) (\d+)", answer.stdout)
+    return int(found[1]) if found else 0
+
+
+def _install(home: Home, package: str, find: Callable[[], Path | None], missing: MissingProgram) -> Path:
+    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if not conda:
+        raise missing
+    prefix = home.path / "programs" / package.replace("=", "-")
+    with lock(home.run / "install.lock"):
+        if not (prefix / "installed").exists():
+            print(f"Installing {package} from conda-forge into {prefix} ...", file=sys.stderr)
+            shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
+            command = [conda, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
+            done = subprocess.run([*command, package], capture_output=True, text=True, umask=0o022)
+            if done.returncode:
+                raise Refusal(f"Could not install {package} from conda-forge: {last_line(done.stdout + done.stderr)}.")
+            (prefix / "installed").touch()
+    if found := find():
+        return found
+    raise Refusal(f"The server's account cannot run the programs in {prefix}; choose a HARNESSLAB_HOME it can reach.")
+
+
+def _install_system_packages() -> None:
+    home = Home.from_environment()
+    home.prepare()
+    for variable, find in (("DATABASE_URL", postgres_folder), ("REDIS_URL", broker_program)):
+        if os.environ.get(variable) and "--all" not in sys.argv:
+            continue
+        try:
+            find(home)
+        except MissingProgram as missing:
+            command = missing.command
+            if not command or not shutil.which(command[0]):
+                raise
+            print(f"Running {shlex.join(command)}", file=sys.stderr)
+            if "apt-get" in command:
+                subprocess.run([*command[: command.index("install")], "update"])
+            subprocess.run(command)
+            find(home)
+
+
+if __name__ == "__main__":
+    try:
+        _install_system_packages()
+    except Refusal as refusal:
+        sys.exit(str(refusal))
