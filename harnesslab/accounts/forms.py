@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 
-from harnesslab.accounts.models import Link, User
+from harnesslab.accounts.models import USERNAME_TAKEN, Link, User
 
 PASSWORD_HELP = "At least 10 characters. Not a common password, only digits or close to your username."
 
@@ -25,6 +25,13 @@ class JoinForm(auth_forms.BaseUserCreationForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _shorten_help(self, "password")
+
+    def clean_username(self) -> str:
+        """Says it once, beside the field; the model's two unique constraints would each complain."""
+        username = self.cleaned_data["username"]
+        if User.objects.filter(username__iexact=username).exists():
+            raise forms.ValidationError(USERNAME_TAKEN)
+        return username
 
 
 class ResetForm(auth_forms.SetPasswordForm):

@@ -28,6 +28,12 @@ class UserManager(BaseUserManager["User"]):
         user.save()
         return user
 
+    def create_superuser(self, username: str, password: str | None = None) -> "User":
+        """For Django's own `createsuperuser` command."""
+        user = self.create_user(username, password, Role.ADMIN)
+        Event.objects.create(action="created an admin", detail=username)
+        return user
+
     def active_admins(self) -> models.QuerySet["User"]:
         return self.filter(role=Role.ADMIN, is_active=True)
 
