@@ -83,7 +83,7 @@ class User(AbstractBaseUser):
     def get_session_auth_hash(self) -> str:
         return f"{super().get_session_auth_hash()}:{self.session_generation}"
 
-    def get_session_auth_fallback_hash(self) -> Iterator[str]:  # type: ignore[override]
+    def get_session_auth_fallback_hash(self) -> Iterator[str]:
         return (f"{digest}:{self.session_generation}" for digest in super().get_session_auth_fallback_hash())
 
 
