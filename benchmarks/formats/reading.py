@@ -14,9 +14,11 @@ class SourceFile:
     path: Path
     """Where the bytes are. It may be a stored original, so its name and its neighbours mean nothing."""
     name: str
-    """The end of the path as the user had it, with forward slashes. Harnesses put the model or judge in folder names."""
+    """The end of the path as the user had it, with forward slashes. Folder names may hold the model or judge."""
     on_read: Callable[[int], None] = field(default=lambda count: None, compare=False)
     """Told each number of bytes consumed while attempts are read, for progress."""
+    named: bool = field(default=False, compare=False)
+    """The user named this file rather than a folder around it, so it is refused where another would be skipped."""
 
 
 class BadFile(Refusal):
@@ -60,3 +62,15 @@ class Reading:
     """Label to value, as the run page shows them: harness version, settings, seed. Never a key or a traceback."""
     notices: list[str] = field(default_factory=list)
     """Sentences for whoever imports or reads the run: what is missing, doubtful or was corrected."""
+
+
+@dataclass
+class Recognised:
+    readings: list[Reading] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """A sentence for each file that was left out, naming it and the cause."""
+
+    def skip(self, file: SourceFile, cause: str) -> None:
+        if file.named:
+            raise BadFile(file, cause)
+        self.skipped.append(f"{file.name}: {cause}")

@@ -43,7 +43,7 @@ def _completed(text: str, error: json.JSONDecodeError) -> str:
 
 def _ending_in_string(text: str) -> str:
     try:
-        _DECODER.decode(text)
+        _DECODER.decode(text + " ")  # the decoder refuses even a whole escape that is last
     except json.JSONDecodeError as error:
         if error.msg.startswith("Unterminated string"):
             return _completed(text, error)

@@ -105,7 +105,8 @@ class _Parser:
         return Verbatim(self.text[start:end].rstrip())
 
     def members(self, closer: str, depth: int) -> tuple[list[Any], list[tuple[str, Any]]]:
-        items, pairs = [], []
+        items: list[Any] = []
+        pairs: list[tuple[str, Any]] = []
         while not self.at(closer):
             if self.kind == "end":
                 self.cut_off = True

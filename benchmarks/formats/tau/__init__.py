@@ -1,0 +1,1 @@
+"""τ²-bench and the original τ-bench, which share their domains and tools."""
