@@ -112,7 +112,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
-STATIC_ROOT = HOME / "static"
+STATIC_ROOT = _home.run / "static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": HOME / "artifacts"}},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},

@@ -1,5 +1,6 @@
 """Turns the operator's environment variables into settings, refusing values that cannot work."""
 
+import os
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -8,6 +9,8 @@ import environ
 from harnesslab.errors import Refusal
 from harnesslab.local import postgres
 from harnesslab.local.home import Home
+
+_MOST_PROCESSES = 64
 
 
 def database_settings(url: str, home: Home) -> dict[str, Any]:
@@ -54,3 +57,10 @@ def host_name(origin: str) -> str:
     """As ALLOWED_HOSTS wants it: without the port, and an IPv6 address in brackets."""
     name = urlsplit(origin).hostname or ""
     return f"[{name}]" if ":" in name else name
+
+
+def count_from_environment(variable: str, default: int) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not text.isdecimal() or not 1 <= int(text) <= _MOST_PROCESSES:
+        raise Refusal(f"{variable} must be a whole number from 1 to {_MOST_PROCESSES}.")
+    return int(text)

@@ -28,7 +28,7 @@ class Home:
 
     @property
     def run(self) -> Path:
-        """Locks, the broker's socket and the address last served."""
+        """What can be made again: locks, the broker's socket, collected static files, the address last served."""
         return self.path / "run"
 
     @property

@@ -63,3 +63,10 @@ def nav_link(context: Any, url_name: str, text: str) -> str:
     url = reverse(url_name)
     current = "page" if context.request.path.startswith(url) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, text)
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, url_name: str, text: str, *args: Any) -> str:
+    url = reverse(url_name, args=args)
+    current = "page" if context.request.path == url else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, text)

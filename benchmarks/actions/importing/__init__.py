@@ -1,0 +1,63 @@
+"""Files become runs, all of them or none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from benchmarks.actions.importing.joining import Imported, join_run
+from benchmarks.actions.importing.originals import Originals
+from benchmarks.actions.importing.staging import stage
+from benchmarks.formats import recognise
+from benchmarks.formats.reading import SourceFile
+from benchmarks.models import Entry, Run, Trajectory, Verdict
+from harnesslab import bulk
+from harnesslab.accounts.models import User
+from harnesslab.errors import Refusal
+
+_IMPORT_LOCK = 0x484C_0001
+_LARGE = 2_000
+
+
+@dataclass
+class ImportResult:
+    runs: list[Imported] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+
+
+def lock_imports() -> None:
+    """Until this transaction ends. Two imports of one file would otherwise each make a run."""
+    bulk.execute("SELECT pg_advisory_xact_lock(%s)", [_IMPORT_LOCK])
+
+
+def import_files(files: Sequence[SourceFile], *, name: str = "", user: User | None = None) -> ImportResult:
+    recognised = recognise(files)
+    imported: dict[int, Imported] = {}
+    with transaction.atomic():
+        lock_imports()
+        with Originals() as originals:
+            for reading in recognised.readings:
+                originals.start(reading.files)
+                staged = stage(reading)
+                if staged.count:
+                    one = join_run(reading, staged, originals.finish(reading.files), user)
+                    imported[one.run.pk] = one.after(imported.get(one.run.pk))
+            if not imported:
+                raise Refusal(recognised.skipped[0] if recognised.skipped else "These files hold no trajectories.")
+            if name:
+                _apply_name(list(imported.values()), name)
+    if sum(one.trajectories + one.verdicts for one in imported.values()) >= _LARGE:
+        bulk.analyze(Trajectory, Entry, Verdict)
+    return ImportResult(list(imported.values()), recognised.skipped)
+
+
+def _apply_name(imported: list[Imported], name: str) -> None:
+    """Several new runs share the name, numbered. A run that was only extended keeps its own."""
+    created = [one.run for one in imported if one.created]
+    for number, run in enumerate(created, 1):
+        run.name = name if len(created) == 1 else f"{name}-{number}"
+        if len(run.name) > 200 or not run.name.isprintable():
+            raise Refusal("A run's name is one line of at most 200 characters.")
+        if Run.objects.filter(name=run.name).exclude(pk=run.pk).exists():
+            raise Refusal(f"A run named {run.name!r} already holds other trajectories; choose another name.")
+        run.save(update_fields=["name"])

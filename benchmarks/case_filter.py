@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Count, QuerySet
+
+from benchmarks.models import Entry, Evaluation, Run, Verdict
+
+_TOOL_ERRORS = "tool errors"
+
+
+class CaseFilter(forms.Form):
+    """Narrows a run's cases. Only the choices that the run offers ever reach a query."""
+
+    evaluation = forms.ChoiceField(label="Evaluator", required=False)
+    verdict = forms.ChoiceField(
+        required=False, choices=[("", "any"), *((name, name) for name in ("pass", "fail", "error", "abstain"))]
+    )
+    category = forms.ChoiceField(required=False)
+    error = forms.ChoiceField(required=False)
+    case = forms.CharField(label="Case id", required=False, max_length=300)
+
+    def __init__(self, data: Any, run: Run, evaluations: list[Evaluation]) -> None:
+        super().__init__(data, label_suffix="")
+        self.run = run
+        self.evaluations = {str(evaluation.pk): evaluation for evaluation in evaluations}
+        kinds = list(run.entries.values_list("category", "problem").annotate(Count("*")))
+        categories, problems = (sorted({kind[column] for kind in kinds} - {""}) for column in (0, 1))
+        official_first = sorted(evaluations, key=lambda evaluation: evaluation.pk != run.official_id)
+        self._offer("evaluation", [(str(evaluation.pk), evaluation.name) for evaluation in official_first])
+        self._offer("category", [("", "any"), *((name, name) for name in categories)])
+        self._offer("error", [("", "any"), *((name, name.replace("_", " ")) for name in [_TOOL_ERRORS, *problems])])
+        self.is_valid()
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+        if len(choices) < 2:
+            field.widget = forms.HiddenInput()
+
+    @property
+    def chosen_evaluation(self) -> Evaluation | None:
+        return self.evaluations.get(self.cleaned_data.get("evaluation") or str(self.run.official_id))
+
+    @property
+    def narrows(self) -> bool:
+        return bool(self.errors) or any(value for name, value in self.cleaned_data.items() if name != "evaluation")
+
+    def entries(self) -> QuerySet[Entry]:
+        entries = self.run.entries.order_by("position")
+        if self.errors:
+            return entries.none()
+        chosen = self.cleaned_data
+        evaluation = self.chosen_evaluation
+        if chosen["verdict"] and evaluation and evaluation.pk != self.run.official_id:
+            verdicts = Verdict.objects.filter(evaluation=evaluation, outcome=chosen["verdict"])
+            entries = entries.filter(trajectory__in=verdicts.values("trajectory"))
+        elif chosen["verdict"]:
+            entries = entries.filter(outcome=chosen["verdict"])
+        if chosen["error"] == _TOOL_ERRORS:
+            entries = entries.filter(tool_errors__gt=0)
+        elif chosen["error"]:
+            entries = entries.filter(problem=chosen["error"])
+        return entries.filter(**{name: chosen[name] for name in ("category", "case") if chosen[name]})

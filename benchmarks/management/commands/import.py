@@ -1,0 +1,45 @@
+from argparse import ArgumentParser
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.console import Console
+from rich.progress import DownloadColumn, Progress
+
+from benchmarks.actions.importing import import_files
+from benchmarks.formats import find_files
+from harnesslab.commands import Command as Base
+
+
+class Command(Base):
+    help = "Import runs from a harness's files or folders. Importing again adds only what is new."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument("--name", default="", metavar="RUN", help="name for a new run")
+
+    def handle(self, *, paths: list[Path], name: str, **options: Any) -> None:
+        files = find_files(paths)
+        console = Console(stderr=True)
+        columns = (*Progress.get_default_columns(), DownloadColumn())
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+            task = progress.add_task("Importing", total=sum(file.path.stat().st_size for file in files))
+            result = import_files([replace(file, on_read=partial(progress.advance, task)) for file in files], name=name)
+        for sentence in result.skipped:
+            self.note(f"Skipped {sentence}")
+        for one in result.runs:
+            for sentence in one.run.notices:
+                self.note(f"{one.run.name}: {sentence}")
+        runs = [
+            {
+                "name": one.run.name,
+                "trajectories": one.run.size,
+                "created": one.created,
+                "added": {"trajectories": one.trajectories, "verdicts": one.verdicts, "labels": one.labels},
+                "notices": one.run.notices,
+            }
+            for one in result.runs
+        ]
+        self.answer({"runs": runs, "skipped": result.skipped}, *map(str, result.runs))

@@ -1,0 +1,63 @@
+from collections import Counter
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+
+from benchmarks import codec
+from benchmarks.models.runs import Run, Trajectory
+from benchmarks.score import Score
+from benchmarks.trajectory import Evidence
+
+
+class Evaluation(models.Model):
+    """One pass of one evaluator over a run."""
+
+    run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="evaluations")
+    evaluator = models.TextField()
+    kind = models.TextField(help_text="deterministic, llm or mixed")
+    repeat = models.IntegerField(default=1)
+    tally = models.JSONField(default=dict, help_text="Its verdicts, counted whenever some are added")
+    created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["run", "evaluator", "repeat"], name="repeat_once")]
+
+    @property
+    def name(self) -> str:
+        return self.evaluator if self.repeat == 1 else f"{self.evaluator} #{self.repeat}"
+
+    @cached_property
+    def score(self) -> Score:
+        cases = {(passes, trials): count for passes, trials, count in self.tally.get("cases", [])}
+        return Score(Counter(self.tally.get("outcomes", {})), cases)
+
+
+class Verdict(models.Model):
+    evaluation = models.ForeignKey(Evaluation, on_delete=models.CASCADE, related_name="verdicts", db_index=False)
+    trajectory = models.ForeignKey(Trajectory, on_delete=models.PROTECT, related_name="verdicts")
+    outcome = models.TextField()
+    score = models.FloatField(null=True)
+    problem = models.TextField()
+    digest = models.BigIntegerField(help_text="Of outcome, score and reason: tells a second judgement from a copy")
+    packed = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["evaluation", "trajectory"], name="one_verdict_each")]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return codec.unpack(self.packed, Evidence)
+
+
+class Sighting(models.Model):
+    """This person has opened this trajectory's verdicts, so what they say of it afterwards is not blind."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+", db_index=False)
+    trajectory = models.ForeignKey(Trajectory, on_delete=models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "trajectory"], name="first_sighting_only")]

@@ -1,0 +1,109 @@
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.db.models.functions import Now
+from django.urls import reverse
+
+from benchmarks import codec, trajectory
+from harnesslab.errors import Refusal
+
+BENCHMARK_TITLES = {"livemcpbench": "LiveMCPBench", "tau2": "τ²-bench", "tau-bench": "τ-bench"}
+
+
+class Artifact(models.Model):
+    """An original file, byte for byte."""
+
+    sha256 = models.CharField(max_length=64, primary_key=True)
+    size = models.BigIntegerField()
+    created_at = models.DateTimeField(db_default=Now())
+
+    @property
+    def storage_name(self) -> str:
+        return f"{self.sha256[:2]}/{self.sha256}"
+
+
+class Trajectory(models.Model):
+    """One attempt at a case. Verdicts and labels attach here, so they follow it into every run that lists it."""
+
+    identity = models.BinaryField(unique=True)
+    case_digest = models.BinaryField(help_text="Hash of the case's definition")
+    title = models.TextField()
+    calls = models.IntegerField()
+    lacks = models.SmallIntegerField(help_text="How many things the record says its files lack")
+    record_version = models.SmallIntegerField()
+    packed = models.BinaryField()
+
+    @cached_property
+    def record(self) -> trajectory.Trajectory:
+        return codec.unpack(self.packed, trajectory.Trajectory)
+
+
+class RunQuerySet(models.QuerySet["Run"]):
+    def named(self, name: str) -> "Run":
+        if run := self.filter(name=name).first():
+            return run
+        raise Refusal(f"There is no run named {name!r}; `harnesslab runs` lists them.")
+
+
+class Run(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    benchmark = models.TextField()
+    format = models.TextField()
+    model = models.TextField(blank=True)
+    provenance = models.JSONField(default=list, help_text="Pairs of label and value; jsonb would reorder an object")
+    notices = models.JSONField(default=list)
+    official = models.ForeignKey("Evaluation", null=True, on_delete=models.SET_NULL, related_name="+")
+    official_stands_in = models.BooleanField(default=True, help_text="Until the benchmark's own evaluator arrives")
+    size = models.IntegerField(default=0)
+    cases = models.IntegerField(default=0)
+    demo = models.BooleanField(default=False)
+    created_at = models.DateTimeField(db_default=Now())
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
+
+    objects = RunQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def benchmark_title(self) -> str:
+        return BENCHMARK_TITLES.get(self.benchmark, self.benchmark)
+
+
+class RunFile(models.Model):
+    run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="files")
+    artifact = models.ForeignKey(Artifact, on_delete=models.PROTECT, related_name="uses")
+    name = models.TextField()
+    created_at = models.DateTimeField(db_default=Now())
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "artifact"], name="file_once_per_run")]
+
+
+class Entry(models.Model):
+    """A trajectory's place in a run. It repeats what lists filter by, so that they read this table alone."""
+
+    run = models.ForeignKey(Run, on_delete=models.CASCADE, related_name="entries", db_index=False)
+    trajectory = models.ForeignKey(Trajectory, on_delete=models.PROTECT, related_name="entries", db_index=False)
+    position = models.IntegerField()
+    suite = models.TextField()
+    case = models.TextField()
+    trial = models.IntegerField()
+    category = models.TextField()
+    tool_errors = models.IntegerField()
+    outcome = models.TextField(help_text="The official verdict's")
+    problem = models.TextField(help_text="The official verdict's")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "case", "trial", "suite"], name="one_trajectory_per_trial"),
+            models.UniqueConstraint(fields=["trajectory", "run"], name="trajectory_once_per_run"),
+        ]
+        indexes = [models.Index(fields=["run", "position"], name="entries_in_order")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("trajectory", args=[self.run_id, self.trajectory_id])

@@ -1,0 +1,61 @@
+from pathlib import PurePosixPath
+
+from django.core.files.storage import default_storage
+from django.db.models import F, OuterRef, Subquery
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from benchmarks.case_filter import CaseFilter
+from benchmarks.models import Entry, Run, RunFile, Verdict
+from harnesslab.accounts.access import UserRequest, admin_required, lead_required
+from harnesslab.paging import page_of
+
+
+def get_run(run_id: int) -> Run:
+    return get_object_or_404(Run.objects.select_related("official"), pk=run_id)
+
+
+@lead_required
+def runs(request: UserRequest) -> HttpResponse:
+    page = page_of(request, Run.objects.select_related("official").defer("provenance", "notices").order_by("-pk"))
+    return render(request, "benchmarks/runs.html", {"page": page})
+
+
+@lead_required
+def run(request: UserRequest, run_id: int) -> HttpResponse:
+    shown_run = get_run(run_id)
+    evaluations = list(shown_run.evaluations.all())
+    filters = CaseFilter(request.GET, shown_run, evaluations)
+    chosen = filters.chosen_evaluation
+    outcome = Verdict.objects.filter(evaluation=chosen, trajectory=OuterRef("trajectory")).values("outcome")
+    shown = Entry.objects.annotate(
+        title=F("trajectory__title"),
+        calls=F("trajectory__calls"),
+        verdict=F("outcome") if chosen == shown_run.official else Subquery(outcome),
+    )
+    context = {
+        "run": shown_run,
+        "evaluation": chosen,
+        "filters": filters,
+        "page": page_of(request, filters.entries(), shown),
+    }
+    return render(request, "benchmarks/run.html", context)
+
+
+@lead_required
+def provenance(request: UserRequest, run_id: int) -> HttpResponse:
+    shown_run = get_run(run_id)
+    page = page_of(request, shown_run.files.select_related("artifact").order_by("pk"))
+    return render(request, "benchmarks/provenance.html", {"run": shown_run, "page": page})
+
+
+@admin_required
+def original(request: UserRequest, run_id: int, file_id: int) -> FileResponse:
+    """For admins only: a harness may have saved keys in it."""
+    file = get_object_or_404(RunFile.objects.select_related("artifact"), run=run_id, pk=file_id)
+    return FileResponse(
+        default_storage.open(file.artifact.storage_name),
+        as_attachment=True,
+        filename=PurePosixPath(file.name).name,
+        content_type="application/octet-stream",
+    )

@@ -1,0 +1,50 @@
+import os
+
+import pytest
+
+from harnesslab.errors import Refusal
+from harnesslab.local.home import Home
+from harnesslab.local.programs import broker_program, postgres_folder
+
+
+def program(path, script=""):
+    path.parent.mkdir(exist_ok=True)
+    path.parent.chmod(0o755)
+    path.write_text(f"#!/bin/sh\n{script}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def home(scratch, monkeypatch):
+    """On a machine whose only programs are those that the test puts in `scratch`."""
+    scratch.chmod(0o755)
+    monkeypatch.setenv("PATH", str(scratch))
+    monkeypatch.setenv("HARNESSLAB_SERVER_PATH", os.pathsep.join(str(scratch / name) for name in ("13", "15", "16")))
+    home = Home(scratch / "home")
+    home.prepare()
+    return home
+
+
+def test_new_data_gets_the_newest_postgres_and_old_data_its_own(home, scratch):
+    for major in (13, 15, 16):
+        program(scratch / f"{major}/initdb")
+        program(scratch / f"{major}/postgres", f"echo 'postgres (PostgreSQL) {major}.2'")
+    program(scratch / "brew")
+    assert postgres_folder(home) == scratch / "16"
+    assert postgres_folder(home, 15) == scratch / "15"
+    with pytest.raises(Refusal, match=r"PostgreSQL 14, which wrote this data, .*`brew install postgresql@14`"):
+        postgres_folder(home, 14)
+
+
+def test_a_missing_server_is_named_with_the_command_that_installs_it(home, scratch):
+    program(scratch / "apt-get")
+    with pytest.raises(Refusal, match="apt-get install -y postgresql`"):
+        postgres_folder(home)
+    with pytest.raises(Refusal, match="apt-get install -y redis-server`"):
+        broker_program(home)
+
+
+def test_a_failed_conda_install_says_why(home, scratch):
+    program(scratch / "micromamba", "echo 'error: no network' >&2; exit 1")
+    with pytest.raises(Refusal, match=r"Could not install valkey-server .* no network"):
+        broker_program(home)
