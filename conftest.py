@@ -14,6 +14,8 @@ from harnesslab.local.postgres import Postgres
 pytest.register_assert_rewrite("tests.site")
 from tests.site import Site  # noqa: E402
 
+pytest_plugins = ["tests.skips"]
+
 
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings():

@@ -4,6 +4,11 @@ import shutil
 import tempfile
 import uuid
 
+from harnesslab.local.home import Home
+
+# Servers that `make test` fetched from conda-forge are shared by every test's data folder.
+os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), *map(str, Home.from_environment().program_folders)])
+
 # Tests never touch the developer's own data folder, address or broker.
 os.environ["HARNESSLAB_HOME"] = tempfile.mkdtemp(prefix="harnesslab-test-")
 atexit.register(shutil.rmtree, os.environ["HARNESSLAB_HOME"], ignore_errors=True)

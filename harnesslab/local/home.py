@@ -36,6 +36,15 @@ class Home:
         return self.path / "logs"
 
     @property
+    def postgres_data(self) -> Path:
+        return self.path / "postgres"
+
+    @property
+    def program_folders(self) -> list[Path]:
+        """Where servers installed from conda-forge lie."""
+        return [marker.parent / "bin" for marker in self.path.glob("programs/*/installed")]
+
+    @property
     def short_path(self) -> Path:
         """The way to this folder's sockets: the folder itself, or a link to it where its own path will not do."""
         if _FITS_A_SOCKET.fullmatch(str(self.path)):

@@ -30,7 +30,7 @@ class Postgres:
         """A disposable server is for tests: it is not durable, and ends with the process that started it."""
         self.home = home
         self.disposable = disposable
-        self.data = home.path / "postgres"
+        self.data = home.postgres_data
         self.log = home.logs / "postgres.log"
         self.server = PidFile(home.run / "postgres.pid")
         self._turn = home.run / "postgres-turn.lock"  # held to start or stop the server
@@ -92,8 +92,7 @@ class Postgres:
 
     def _launch(self) -> None:
         self._reap()
-        major = stored_text(self.data / "PG_VERSION")
-        programs = postgres_folder(self.home, int(major) if major else None)
+        programs = postgres_folder(self.home)
         if not self.data.exists():
             self._initialise(programs)
         # Postgres would take any process that now has its old pid, even a zombie, for a running server.

@@ -1,4 +1,4 @@
-"""Finds the Postgres and broker programs, or installs them. `make run` runs this module to use apt or brew too."""
+"""Finds the Postgres and broker programs, or installs them from conda-forge."""
 
 import os
 import pwd
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from harnesslab.errors import Refusal
-from harnesslab.local.home import Home
+from harnesslab.local.home import Home, stored_text
 from harnesslab.local.processes import last_line, lock
 
 OLDEST_POSTGRES = 14  # Django 5.2's limit
@@ -32,8 +32,12 @@ class MissingProgram(Refusal):
             self.command = [*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "install", "-y", apt]
         elif shutil.which("brew"):
             self.command = ["brew", "install", brew]
+        self.what = what
+        self.problem = "is not installed"
+
+    def __str__(self) -> str:
         remedy = f"run `{shlex.join(self.command)}`" if self.command else "install it, or micromamba, and try again"
-        super().__init__(f"{what} is not installed; {remedy}.")
+        return f"{self.what} {self.problem}; {remedy}."
 
 
 def as_postgres_account() -> dict[str, Any]:
@@ -47,8 +51,9 @@ def as_postgres_account() -> dict[str, Any]:
     return {"user": account.pw_uid, "group": account.pw_gid, "extra_groups": []}
 
 
-def postgres_folder(home: Home, major: int | None = None) -> Path:
-    """The folder that holds `postgres`, `initdb` and `pg_dump`: of that major version, or else the newest."""
+def postgres_folder(home: Home) -> Path:
+    """Holds `postgres`, `initdb` and `pg_dump`: of the major version that wrote the data, or else the newest."""
+    major = int(stored_text(home.postgres_data / "PG_VERSION") or 0)
 
     def find() -> Path | None:
         folders = dict.fromkeys(program.resolve().parent for program in _search(home, "initdb"))
@@ -78,7 +83,7 @@ def _search(home: Home, name: str) -> list[Path]:
     else:
         folders = [Path(folder) for folder in os.get_exec_path()]
         folders += [folder for pattern in _OFF_PATH for folder in Path("/").glob(pattern)]
-    folders += [marker.parent / "bin" for marker in home.path.glob("programs/*/installed")]
+    folders += home.program_folders
     return [folder.absolute() / name for folder in folders if shutil.which(folder / name)]
 
 
@@ -106,34 +111,9 @@ def _install(home: Home, package: str, find: Callable[[], Path | None], missing:
             command = [conda, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
             done = subprocess.run([*command, package], capture_output=True, text=True, umask=0o022)
             if done.returncode:
-                raise Refusal(f"Could not install {package} from conda-forge: {last_line(done.stdout + done.stderr)}.")
+                missing.problem = f"could not be installed from conda-forge ({last_line(done.stdout + done.stderr)})"
+                raise missing
             (prefix / "installed").touch()
     if found := find():
         return found
     raise Refusal(f"The server's account cannot run the programs in {prefix}; choose a HARNESSLAB_HOME it can reach.")
-
-
-def _install_system_packages() -> None:
-    home = Home.from_environment()
-    home.prepare()
-    for variable, find in (("DATABASE_URL", postgres_folder), ("REDIS_URL", broker_program)):
-        if os.environ.get(variable) and "--all" not in sys.argv:
-            continue
-        try:
-            find(home)
-        except MissingProgram as missing:
-            command = missing.command
-            if not command or not shutil.which(command[0]):
-                raise
-            print(f"Running {shlex.join(command)}", file=sys.stderr)
-            if "apt-get" in command:
-                subprocess.run([*command[: command.index("install")], "update"])
-            subprocess.run(command)
-            find(home)
-
-
-if __name__ == "__main__":
-    try:
-        _install_system_packages()
-    except Refusal as refusal:
-        sys.exit(str(refusal))

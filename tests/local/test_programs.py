@@ -3,6 +3,7 @@ import os
 import pytest
 
 from harnesslab.errors import Refusal
+from harnesslab.local import system_packages
 from harnesslab.local.home import Home
 from harnesslab.local.programs import broker_program, postgres_folder
 
@@ -31,9 +32,12 @@ def test_new_data_gets_the_newest_postgres_and_old_data_its_own(home, scratch):
         program(scratch / f"{major}/postgres", f"echo 'postgres (PostgreSQL) {major}.2'")
     program(scratch / "brew")
     assert postgres_folder(home) == scratch / "16"
-    assert postgres_folder(home, 15) == scratch / "15"
+    home.postgres_data.mkdir()
+    (home.postgres_data / "PG_VERSION").write_text("15\n")
+    assert postgres_folder(home) == scratch / "15"
+    (home.postgres_data / "PG_VERSION").write_text("14\n")
     with pytest.raises(Refusal, match=r"PostgreSQL 14, which wrote this data, .*`brew install postgresql@14`"):
-        postgres_folder(home, 14)
+        postgres_folder(home)
 
 
 def test_a_missing_server_is_named_with_the_command_that_installs_it(home, scratch):
@@ -46,5 +50,16 @@ def test_a_missing_server_is_named_with_the_command_that_installs_it(home, scrat
 
 def test_a_failed_conda_install_says_why(home, scratch):
     program(scratch / "micromamba", "echo 'error: no network' >&2; exit 1")
-    with pytest.raises(Refusal, match=r"Could not install valkey-server .* no network"):
+    program(scratch / "brew")
+    with pytest.raises(Refusal, match=r"from conda-forge \(error: no network\); run `brew install valkey`"):
         broker_program(home)
+
+
+def test_make_runs_the_named_command_for_servers_that_are_not_external(home, scratch, monkeypatch):
+    program(scratch / "bottle/valkey-server")
+    program(scratch / "brew", f'echo "$@" >> {scratch}/asked; /bin/mv {scratch}/bottle {scratch}/16')
+    monkeypatch.setenv("HARNESSLAB_HOME", str(home.path))
+    monkeypatch.setenv("DATABASE_URL", "postgres:///lab")
+    for _ in range(2):
+        system_packages.main(even_if_external=False)
+    assert (scratch / "asked").read_text() == "install valkey\n"

@@ -92,6 +92,7 @@ def test_behind_tls(site):
     assert site.get("/health/", port).status == 200
 
 
+@pytest.mark.may_skip
 @pytest.mark.skipif(os.geteuid() != 0, reason="every other test is already run by an ordinary user")
 def test_as_an_ordinary_user(scratch):
     nobody = pwd.getpwnam("nobody")
