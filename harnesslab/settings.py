@@ -1,15 +1,13 @@
 """Settings come from the environment (see docs/install.md). Reading them starts nothing and writes nothing."""
 
+import os
 import ssl
 from pathlib import Path
 
-import environ
 from csp.constants import NONE, SELF
 
 from harnesslab.local import environment
 from harnesslab.local.home import Home, stored_text
-
-env = environ.Env()
 
 _package = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
@@ -17,10 +15,10 @@ ASSETS = _package if (_package / "templates").is_dir() else _package.parent
 _home = Home.from_environment()
 HOME = _home.path
 
-SECRET_KEY = env.str("HARNESSLAB_SECRET_KEY", default="") or stored_text(_home.secret_key_file)
+SECRET_KEY = os.environ.get("HARNESSLAB_SECRET_KEY", "") or stored_text(_home.secret_key_file)
 DEBUG = False
 
-PUBLIC_URL = environment.public_origin(env.str("HARNESSLAB_URL", default=""))
+PUBLIC_URL = environment.public_origin(os.environ.get("HARNESSLAB_URL", ""))
 # What links start with. Without a public address, that is wherever `serve` last listened.
 SITE_URL = PUBLIC_URL or stored_text(_home.address_file) or "http://127.0.0.1:8000"
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
@@ -92,12 +90,12 @@ TEMPLATES = [
     }
 ]
 
-_database_url = env.str("DATABASE_URL", default="")
+_database_url = os.environ.get("DATABASE_URL", "")
 PRIVATE_DATABASE = not _database_url
 DATABASES = {"default": environment.database_settings(_database_url, _home)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-_redis_url = env.str("REDIS_URL", default="")
+_redis_url = os.environ.get("REDIS_URL", "")
 PRIVATE_BROKER = not _redis_url
 CELERY_BROKER_URL = environment.broker_url(_redis_url, _home)
 CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED} if _redis_url.startswith("rediss:") else None

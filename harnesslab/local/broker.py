@@ -15,7 +15,7 @@ def start_broker(supervisor: Supervisor, home: Home, program: Path) -> None:
     log = home.logs / "broker.log"
     options = ["--port", "0", "--unixsocket", str(home.broker_socket), "--unixsocketperm", "600"]
     options += ["--save", "", "--appendonly", "no", "--dir", str(home.run), "--logfile", str(log)]
-    child = supervisor.start("broker", lambda: os.execv(program, [program, *options]))
+    child = supervisor.start("broker", lambda: os.execv(program, [str(program), *options]))
     wait_until(lambda: child.reap() or _answers(home), 30)
     if not _answers(home):
         raise Refusal(f"The broker did not start ({last_line(stored_text(log))}); see {log}.")

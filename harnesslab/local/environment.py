@@ -1,6 +1,7 @@
 """Turns the operator's environment variables into settings, refusing values that cannot work."""
 
 import os
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from harnesslab.local import postgres
 from harnesslab.local.home import Home
 
 _MOST_PROCESSES = 64
+_ESCAPES = "with any / ? or # in the password written as %2F %3F or %23"
 
 
 def database_settings(url: str, home: Home) -> dict[str, Any]:
@@ -18,22 +20,29 @@ def database_settings(url: str, home: Home) -> dict[str, Any]:
     if not url:
         socket = {"HOST": str(home.postgres_sockets), "PORT": postgres.PORT}
         return shared | socket | {"NAME": postgres.NAME, "USER": postgres.NAME}
-    refusal = Refusal("DATABASE_URL must look like postgres://user:password@host:5432/name.")
+    refusal = Refusal(f"DATABASE_URL must look like postgres://user:password@host:5432/name, {_ESCAPES}.")
     if not url.startswith(("postgres://", "postgresql://")):
         raise refusal
     try:
         parsed = environ.Env.db_url_config(url)
     except ValueError:
         raise refusal from None
-    if not parsed.get("NAME"):
+    if not parsed.get("NAME") or "@" in parsed["NAME"]:
         raise refusal
     return parsed | shared | {"OPTIONS": {"connect_timeout": 10} | parsed.get("OPTIONS", {})}
 
 
 def broker_url(url: str, home: Home) -> str:
     scheme, _, rest = (url or f"unix://{home.broker_socket}").partition("://")
-    if scheme not in ("redis", "rediss", "unix", "redis+socket"):
-        raise Refusal("REDIS_URL must look like redis://:password@host:6379/0.")
+    refusal = Refusal(f"REDIS_URL must look like redis://:password@host:6379/0, {_ESCAPES}.")
+    try:
+        parts = urlsplit(url)
+        parts.port  # noqa: B018 - raises where it is no number
+    except ValueError:
+        raise refusal from None
+    over_tcp = scheme in ("redis", "rediss") and parts.hostname and re.fullmatch(r"/?\d*", parts.path)
+    if not over_tcp and scheme not in ("unix", "redis+socket"):
+        raise refusal
     return f"redis+socket://{rest}" if scheme == "unix" else url
 
 

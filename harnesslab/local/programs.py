@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -25,19 +26,41 @@ _OFF_PATH = (
 )
 
 
+@dataclass(frozen=True)
+class Package:
+    title: str
+    conda: str
+    apt: str
+    brew: str
+
+
 class MissingProgram(Refusal):
-    def __init__(self, what: str, *, apt: str, brew: str) -> None:
+    def __init__(self, *packages: Package, conda_said: str = "") -> None:
+        self.packages, self.conda_said = packages, conda_said
         self.command: list[str] = []
         if shutil.which("apt-get"):
-            self.command = [*([] if os.geteuid() == 0 else ["sudo"]), "apt-get", "install", "-y", apt]
+            as_root = [] if os.geteuid() == 0 else ["sudo"]
+            self.command = [*as_root, "apt-get", "install", "-y", *(package.apt for package in packages)]
         elif shutil.which("brew"):
-            self.command = ["brew", "install", brew]
-        self.what = what
-        self.problem = "is not installed"
+            self.command = ["brew", "install", *(package.brew for package in packages)]
+        titles = " and ".join(package.title for package in packages)
+        conda = f", which conda-forge could not supply ({conda_said})" if conda_said else ""
+        remedy = f"run `{shlex.join(self.command)}`" if self.command else "use your package manager or micromamba"
+        super().__init__(f"This machine lacks {titles}{conda}; {remedy}.")
 
-    def __str__(self) -> str:
-        remedy = f"run `{shlex.join(self.command)}`" if self.command else "install it, or micromamba, and try again"
-        return f"{self.what} {self.problem}; {remedy}."
+
+def require_servers(home: Home, *, database: bool, broker: bool) -> None:
+    """Refuses once for all that is missing, so that one command installs it."""
+    missing = []
+    for needed, find in ((database, postgres_folder), (broker, broker_program)):
+        try:
+            if needed:
+                find(home)
+        except MissingProgram as refusal:
+            missing.append(refusal)
+    if missing:
+        packages = (package for refusal in missing for package in refusal.packages)
+        raise MissingProgram(*packages, conda_said=missing[0].conda_said)
 
 
 def as_postgres_account() -> dict[str, Any]:
@@ -61,20 +84,21 @@ def postgres_folder(home: Home) -> Path:
         return usable.get(major or max(usable, default=0))
 
     wanted = major or _INSTALLED_POSTGRES
-    missing = MissingProgram(
-        f"PostgreSQL {major}, which wrote this data," if major else f"PostgreSQL {OLDEST_POSTGRES} or newer",
+    package = Package(
+        f"PostgreSQL {major} (the version that wrote this data)" if major else f"PostgreSQL {OLDEST_POSTGRES} or newer",
+        conda=f"postgresql={wanted}",
         apt=f"postgresql-{major}" if major else "postgresql",
         brew=f"postgresql@{wanted}",
     )
-    return find() or _install(home, f"postgresql={wanted}", find, missing)
+    return find() or _install(home, package, find)
 
 
 def broker_program(home: Home) -> Path:
     def find() -> Path | None:
         return next(iter(_search(home, "valkey-server") + _search(home, "redis-server")), None)
 
-    missing = MissingProgram("Redis or Valkey", apt="redis-server", brew="valkey")
-    return find() or _install(home, "valkey-server", find, missing)
+    package = Package("Redis or Valkey", conda="valkey-server", apt="redis-server", brew="valkey")
+    return find() or _install(home, package, find)
 
 
 def _search(home: Home, name: str) -> list[Path]:
@@ -99,20 +123,19 @@ def _major_version(folder: Path) -> int:
     return int(found[1]) if found else 0
 
 
-def _install(home: Home, package: str, find: Callable[[], Path | None], missing: MissingProgram) -> Path:
+def _install(home: Home, package: Package, find: Callable[[], Path | None]) -> Path:
     conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
     if not conda:
-        raise missing
-    prefix = home.path / "programs" / package.replace("=", "-")
+        raise MissingProgram(package)
+    prefix = home.path / "programs" / package.conda.replace("=", "-")
     with lock(home.run / "install.lock"):
         if not (prefix / "installed").exists():
-            print(f"Installing {package} from conda-forge into {prefix} ...", file=sys.stderr)
+            print(f"Installing {package.conda} from conda-forge into {prefix} ...", file=sys.stderr)
             shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted install left
             command = [conda, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge"]
-            done = subprocess.run([*command, package], capture_output=True, text=True, umask=0o022)
+            done = subprocess.run([*command, package.conda], capture_output=True, text=True, umask=0o022)
             if done.returncode:
-                missing.problem = f"could not be installed from conda-forge ({last_line(done.stdout + done.stderr)})"
-                raise missing
+                raise MissingProgram(package, conda_said=last_line(done.stdout + done.stderr))
             (prefix / "installed").touch()
     if found := find():
         return found

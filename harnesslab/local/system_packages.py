@@ -1,28 +1,28 @@
-"""Run by `make run` and `make test`: installs a missing server with the apt or brew command that `serve` would name."""
+"""Run by `make run` and `make test`: installs missing servers with the apt or brew command that `serve` would name."""
 
 import os
 import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable
+from functools import partial
 
 from harnesslab.errors import Refusal
 from harnesslab.local.home import Home
-from harnesslab.local.programs import MissingProgram, broker_program, postgres_folder
+from harnesslab.local.programs import MissingProgram, require_servers
 
 
 def main(*, even_if_external: bool) -> None:
     home = Home.from_environment()
     home.prepare()
-    for variable, find in (("DATABASE_URL", postgres_folder), ("REDIS_URL", broker_program)):
-        if even_if_external or not os.environ.get(variable):
-            _provide(find, home)
-
-
-def _provide(find: Callable[[Home], object], home: Home) -> None:
+    require = partial(
+        require_servers,
+        home,
+        database=even_if_external or not os.environ.get("DATABASE_URL"),
+        broker=even_if_external or not os.environ.get("REDIS_URL"),
+    )
     try:
-        find(home)
+        require()
     except MissingProgram as missing:
         command = missing.command
         if not command or not shutil.which(command[0]):
@@ -31,7 +31,7 @@ def _provide(find: Callable[[Home], object], home: Home) -> None:
         if "apt-get" in command:
             subprocess.run([*command[: command.index("install")], "update"])
         subprocess.run(command)
-        find(home)
+        require()
 
 
 if __name__ == "__main__":

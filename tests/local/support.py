@@ -1,6 +1,8 @@
+import re
 import socket
 import subprocess
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from harnesslab.local.home import stored_text
 from tests.site import eventually
@@ -39,6 +41,16 @@ def command_in_progress(site):
     command.stdin.write("\n")
     command.stdin.flush()
     assert (command.stdout.read(), command.wait()) == ("still here\n", 0)
+
+
+def assert_first_visit_works(site):
+    link = re.search(r"one-time link: (\S+)", site.log)[1]
+    assert link.startswith(site.url)
+    page = site.get(urlsplit(link).path)
+    assert page.status == 200
+    stylesheet = site.get(re.search(r'href="(/static/[^"]+\.css)"', page.text)[1])
+    assert stylesheet.status == 200
+    assert "immutable" in stylesheet.headers["Cache-Control"]
 
 
 def free_port():

@@ -75,7 +75,8 @@ def test_an_interrupted_command_stops_what_it_started(site, number):
     command.stdout.readline()
     assert "postgres" in site.running()
     command.send_signal(number)
-    assert (command.wait(), command.stderr.read(), site.running()) == (128 + number, "", {})
+    assert command.wait() in (128 + number, -number)  # a shell shows both alike
+    assert (command.stderr.read(), site.running()) == ("", {})
 
 
 def test_serve_and_commands_never_pull_postgres_from_under_each_other(site):

@@ -28,7 +28,7 @@ def test_an_unusable_public_address_is_refused(typed):
         environment.public_origin(typed)
 
 
-@pytest.mark.parametrize("typed", ["mysql://db/lab", "postgres://db", "postgres://u:a#b@db/lab", "postgres://db:x/lab"])
+@pytest.mark.parametrize("typed", ["mysql://db/lab", "postgres://db", "postgres://u:1/b@db/lab", "postgres://db:x/lab"])
 def test_an_unusable_database_address_is_refused(typed):
     with pytest.raises(Refusal, match="DATABASE_URL"):
         environment.database_settings(typed, HOME)
@@ -42,8 +42,13 @@ def test_database_options_are_kept():
 def test_broker_addresses():
     assert environment.broker_url("", HOME) == "redis+socket:///data/run/broker.sock"
     assert environment.broker_url("unix:///run/redis.sock", HOME) == "redis+socket:///run/redis.sock"
+    assert environment.broker_url("rediss://:a%2Fb@broker/1", HOME) == "rediss://:a%2Fb@broker/1"
+
+
+@pytest.mark.parametrize("typed", ["broker:6379", "redis://", "redis://:a/b@broker/0", "redis://broker/lab"])
+def test_an_unusable_broker_address_is_refused(typed):
     with pytest.raises(Refusal, match="REDIS_URL"):
-        environment.broker_url("broker:6379", HOME)
+        environment.broker_url(typed, HOME)
 
 
 @pytest.mark.parametrize("typed", ["0", "65", "two"])

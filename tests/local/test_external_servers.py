@@ -2,6 +2,7 @@
 
 import signal
 import subprocess
+import sys
 from contextlib import ExitStack
 
 import psycopg
@@ -10,7 +11,7 @@ import pytest
 from harnesslab.local.home import Home
 from harnesslab.local.programs import as_postgres_account, broker_program, postgres_folder
 from tests.local.support import add_probe_tasks, assert_a_task_runs, free_port
-from tests.site import Site, eventually
+from tests.site import ROOT, Site, eventually
 
 
 @pytest.fixture
@@ -54,6 +55,8 @@ def test_web_and_worker_on_external_servers(external, scratch):
         assert "one-time link" in site.log
         assert_a_task_runs(site, "done")
         assert not (site.home.path / "postgres").exists()
+        ping = [sys.executable, "-m", "celery", "--app", "harnesslab.celery", "inspect", "ping", "--timeout", "3"]
+        assert "pong" in subprocess.check_output(ping, env=site.env, cwd=ROOT, text=True)  # the worker's health check
         worker.terminate()
         assert (worker.wait(), worker.stderr.read()) == (0, "")
 

@@ -5,7 +5,7 @@ import pytest
 from harnesslab.errors import Refusal
 from harnesslab.local import system_packages
 from harnesslab.local.home import Home
-from harnesslab.local.programs import broker_program, postgres_folder
+from harnesslab.local.programs import broker_program, postgres_folder, require_servers
 
 
 def program(path, script=""):
@@ -36,22 +36,24 @@ def test_new_data_gets_the_newest_postgres_and_old_data_its_own(home, scratch):
     (home.postgres_data / "PG_VERSION").write_text("15\n")
     assert postgres_folder(home) == scratch / "15"
     (home.postgres_data / "PG_VERSION").write_text("14\n")
-    with pytest.raises(Refusal, match=r"PostgreSQL 14, which wrote this data, .*`brew install postgresql@14`"):
+    with pytest.raises(
+        Refusal, match=r"PostgreSQL 14 \(the version that wrote this data\); run `brew install postgresql@14`"
+    ):
         postgres_folder(home)
 
 
-def test_a_missing_server_is_named_with_the_command_that_installs_it(home, scratch):
+def test_missing_servers_are_named_with_the_one_command_that_installs_them(home, scratch):
     program(scratch / "apt-get")
-    with pytest.raises(Refusal, match="apt-get install -y postgresql`"):
-        postgres_folder(home)
+    with pytest.raises(Refusal, match="apt-get install -y postgresql redis-server`"):
+        require_servers(home, database=True, broker=True)
     with pytest.raises(Refusal, match="apt-get install -y redis-server`"):
-        broker_program(home)
+        require_servers(home, database=False, broker=True)
 
 
 def test_a_failed_conda_install_says_why(home, scratch):
     program(scratch / "micromamba", "echo 'error: no network' >&2; exit 1")
     program(scratch / "brew")
-    with pytest.raises(Refusal, match=r"from conda-forge \(error: no network\); run `brew install valkey`"):
+    with pytest.raises(Refusal, match=r"conda-forge could not supply \(error: no network\); run `brew install valkey`"):
         broker_program(home)
 
 

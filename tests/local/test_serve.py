@@ -1,6 +1,5 @@
 import os
 import pwd
-import re
 import shutil
 import signal
 import subprocess
@@ -10,18 +9,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tests.local.support import add_probe_tasks, assert_a_task_runs, free_port, send_tasks
+from harnesslab.local.processes import send
+from tests.local.support import add_probe_tasks, assert_a_task_runs, assert_first_visit_works, free_port, send_tasks
 from tests.site import CHILDREN, ROOT, Site, eventually
-
-
-def assert_first_visit_works(site):
-    link = re.search(r"one-time link: (\S+)", site.log)[1]
-    assert link.startswith(site.url)
-    page = site.get(urlsplit(link).path)
-    assert page.status == 200
-    stylesheet = site.get(re.search(r'href="(/static/[^"]+\.css)"', page.text)[1])
-    assert stylesheet.status == 200
-    assert "immutable" in stylesheet.headers["Cache-Control"]
 
 
 def test_first_start_refusals_and_ctrl_c(scratch):
@@ -69,6 +59,18 @@ def test_long_work_leaves_room_for_short_work_and_kill_9_of_serve_leaves_no_orph
     assert (site.home.run / "static" / "staticfiles.json").stat().st_mtime_ns == collected
     assert site.stop() == 0
     assert site.running() == {}
+
+
+def test_kill_9_of_everything_at_once_loses_no_commit(site):
+    site.serve()
+    site.python("from harnesslab.accounts.models import User; User.objects.create(username='kept')")
+    servers = site.running()
+    site.stop(signal.SIGKILL)
+    for pid in servers.values():
+        send(-pid, signal.SIGKILL)
+    site.serve()
+    assert site.healthy()
+    assert site.python("from harnesslab.accounts.models import User; print(User.objects.get().username)") == "kept"
 
 
 def test_listening_on_every_address_answers_to_any_name(site):

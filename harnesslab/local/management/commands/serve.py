@@ -15,7 +15,7 @@ from harnesslab.local.database import database
 from harnesslab.local.home import Home
 from harnesslab.local.postgres import Postgres
 from harnesslab.local.processes import lock
-from harnesslab.local.programs import broker_program
+from harnesslab.local.programs import broker_program, require_servers
 from harnesslab.local.supervisor import Supervisor
 from harnesslab.local.worker import QUEUES, worker_for
 
@@ -39,14 +39,14 @@ class Command(BaseCommand):
                 self._serve(home, supervisor, listener)
 
     def _serve(self, home: Home, supervisor: Supervisor, listener: socket.socket) -> None:
-        broker = broker_program(home) if settings.PRIVATE_BROKER else None
+        require_servers(home, database=settings.PRIVATE_DATABASE, broker=settings.PRIVATE_BROKER)
         self.check()
         with database() as postgres, supervisor.running():
             server = web.web_server(listener)
             greeting = web.greeting()
             supervisor.start("web", server)
-            if broker:
-                start_broker(supervisor, home, broker)
+            if settings.PRIVATE_BROKER:
+                start_broker(supervisor, home, broker_program(home))
             for queue in QUEUES:
                 supervisor.start(f"{queue}-worker", partial(_without, listener, worker_for(queue)))
             self.stdout.write(greeting)
