@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.db.models import Count, QuerySet
 
-from benchmarks.models import Entry, Evaluation, Run, Verdict
+from benchmarks.models import Entry, Evaluation, Run
 
 _TOOL_ERRORS = "tool errors"
 
@@ -25,6 +25,9 @@ class CaseFilter(forms.Form):
         self.evaluations = {str(evaluation.pk): evaluation for evaluation in evaluations}
         kinds = list(run.entries.values_list("category", "problem").annotate(Count("*")))
         categories, problems = (sorted({kind[column] for kind in kinds} - {""}) for column in (0, 1))
+        asked = self.evaluations.get(data.get("evaluation"))
+        if asked and asked.pk != run.official_id:
+            problems = sorted({*problems, *asked.verdicts.values_list("problem", flat=True).distinct()} - {""})
         official_first = sorted(evaluations, key=lambda evaluation: evaluation.pk != run.official_id)
         self._offer("evaluation", [(str(evaluation.pk), evaluation.name) for evaluation in official_first])
         self._offer("category", [("", "any"), *((name, name) for name in categories)])
@@ -52,13 +55,12 @@ class CaseFilter(forms.Form):
             return entries.none()
         chosen = self.cleaned_data
         evaluation = self.chosen_evaluation
-        if chosen["verdict"] and evaluation and evaluation.pk != self.run.official_id:
-            verdicts = Verdict.objects.filter(evaluation=evaluation, outcome=chosen["verdict"])
-            entries = entries.filter(trajectory__in=verdicts.values("trajectory"))
-        elif chosen["verdict"]:
-            entries = entries.filter(outcome=chosen["verdict"])
+        said = {"outcome": chosen["verdict"], "problem": chosen["error"]}
         if chosen["error"] == _TOOL_ERRORS:
-            entries = entries.filter(tool_errors__gt=0)
-        elif chosen["error"]:
-            entries = entries.filter(problem=chosen["error"])
+            entries, said["problem"] = entries.filter(tool_errors__gt=0), ""
+        said = {name: value for name, value in said.items() if value}
+        if said and evaluation and evaluation.pk != self.run.official_id:
+            entries = entries.filter(trajectory__in=evaluation.verdicts.filter(**said).values("trajectory"))
+        else:
+            entries = entries.filter(**said)
         return entries.filter(**{name: chosen[name] for name in ("category", "case") if chosen[name]})

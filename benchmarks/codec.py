@@ -17,7 +17,7 @@ class _Zstd(threading.local):
     """zstd contexts are costly to make and unsafe to share."""
 
     def __init__(self) -> None:
-        self.compress = zstandard.ZstdCompressor(level=3, write_checksum=True).compress
+        self.compressor = zstandard.ZstdCompressor(level=3, write_checksum=True)
         self.decompress = zstandard.ZstdDecompressor().decompress
 
 
@@ -45,7 +45,15 @@ def _without_surrogates(value: Any) -> Any:
 
 
 def compress(json: bytes) -> bytes:
-    return _zstd.compress(json)
+    return _zstd.compressor.compress(json)
+
+
+def compress_each(jsons: list[bytes]) -> list[bytes]:
+    """One call that gives up the GIL once, so another thread runs undisturbed meanwhile."""
+    if not jsons:
+        return []
+    frames = _zstd.compressor.multi_compress_to_buffer(list(jsons))
+    return [frames[index].tobytes() for index in range(len(jsons))]
 
 
 def decompress(packed: bytes | memoryview) -> bytes:

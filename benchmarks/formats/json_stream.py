@@ -14,7 +14,7 @@ from benchmarks.formats.reading import BadFile, SourceFile
 
 MAX_RECORD_CHARACTERS = 64_000_000
 MAX_NESTING = 200
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 19
 
 # The standard decoder, unlike the faster ones, accepts the NaN and lone surrogates that Python harnesses write.
 DECODER = json.JSONDecoder(strict=False)
@@ -110,6 +110,8 @@ class JsonStream:
         yield number
         while self._expect("," + closer) == ",":
             number += 1
+            if self.peek() == closer:
+                raise self._fault(f"is damaged in {self._place} (a comma with nothing after it)")
             yield number
 
     def _expect(self, marks: str) -> str:

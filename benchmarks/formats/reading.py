@@ -42,6 +42,8 @@ class Attempt:
     trajectory: Trajectory
     verdicts: list[Verdict] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
+    corrected: bool = False
+    """The files prove their own task list wrong, so this record replaces one that was read from less of them."""
 
 
 @dataclass

@@ -15,6 +15,7 @@ FORMATS: list[Format] = [
     original.FORMAT,
 ]
 _CAUSES_QUOTED = 3
+_BROKEN = "is JSON that is cut off or damaged before its format can be told."
 
 
 def recognise(files: Sequence[SourceFile]) -> Recognised:
@@ -35,7 +36,7 @@ def recognise(files: Sequence[SourceFile]) -> Recognised:
             unknown.append((file, _why_unknown(head)))
     for known, claimed in claims.items():
         found.readings += known.readings(claimed, found)
-    for file, cause in unknown:
+    for file, cause in sorted(unknown, key=lambda pair: pair[1] != _BROKEN):  # the likeliest losses first
         found.skip(file, cause)
     if not found.readings:
         raise Refusal(_nothing_left(found.skipped))
@@ -48,7 +49,7 @@ def _why_unknown(head: Head) -> str:
     if "".join(head.text.split()) == "[]":
         return "is an empty list, with no trajectories."
     if head.broken:
-        return "is JSON that is cut off or damaged before its format can be told."
+        return _BROKEN
     return f"is not in a known format ({', '.join(known.title for known in FORMATS)})."
 
 

@@ -2,7 +2,9 @@
 
 import copy
 import json
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -49,20 +51,26 @@ def places(value, path=()):
         yield from places(member, (*path, key))
 
 
+@st.composite
+def damaged(draw, run):
+    """The run with one value missing or of another type."""
+    copied = holder = copy.deepcopy(run)
+    *parents, key = draw(st.sampled_from(list(places(run))))
+    for parent in parents:
+        holder = holder[parent]
+    odd = [MISSING, None, True, -1, 10**400, float("nan"), "", "x\0\ud800", [], [[]], [None], {}, {"a": {}}]
+    holder[key] = draw(st.sampled_from(odd))
+    if holder[key] is MISSING:
+        del holder[key]
+    return copied
+
+
 @every_run
 @quick
 @given(data=st.data())
 def test_wrong_types_and_missing_keys_give_typed_records_or_a_refusal(tmp_path, run, data):
-    damaged = holder = copy.deepcopy(run)
-    *parents, key = data.draw(st.sampled_from(list(places(run))))
-    for parent in parents:
-        holder = holder[parent]
-    odd = [MISSING, None, True, -1, 10**400, float("nan"), "", "x\ud800", [], [[]], [None], {}, {"a": {}}]
-    holder[key] = data.draw(st.sampled_from(odd))
-    if holder[key] is MISSING:
-        del holder[key]
     try:
-        attempts = attempts_of(tmp_path / "run.json", damaged)
+        attempts = attempts_of(tmp_path / "run.json", data.draw(damaged(run)))
     except BadFile as refusal:
         assert "run.json: " in str(refusal)
         return
@@ -109,6 +117,7 @@ def test_a_stored_original_reads_the_same_and_reports_each_byte_once(tmp_path, r
         (b", " + b"[" * 100_000, "nested more than 200 levels deep in record 2"),
         (b", " + b"1" * 5000 + b"]", "number too long"),
         (b', "\xff"]', "not valid UTF-8 at byte"),
+        (b",\n]", "is damaged in what follows record 1 .a comma with nothing after it"),
         (b"][]", "more text after"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -159,3 +168,11 @@ def test_finding_files(tmp_path):
     assert (far.name, far.named) == ("runs/1/2/3/4/5/6/y.json", False)
     with pytest.raises(Refusal, match="missing: no such file"):
         find_files([tmp_path / "missing"])
+
+
+def test_the_manual_s_examples_are_read(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```json\n(.*?)```", manual, re.DOTALL)[:3]
+    attempts = [attempts_of(tmp_path / "run.json", example.encode())[0] for example in examples]
+    read_as = [(attempt.trajectory.benchmark, attempt.verdicts[0].outcome) for attempt in attempts]
+    assert read_as == [("livemcpbench", "fail"), ("tau2", "pass"), ("tau-bench", "pass")]

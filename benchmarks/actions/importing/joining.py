@@ -33,16 +33,13 @@ class Imported:
         return replace(self, created=earlier.created, **sums)
 
     def __str__(self) -> str:
-        added = [
-            counted(number, *noun)
-            for number, *noun in [
-                (self.trajectories, "trajectory", "trajectories"),
-                (self.verdicts, "verdict"),
-                (self.labels, "label"),
-                (0 if self.created else self.improved, "fuller record"),
-            ]
-            if number
+        counts = [
+            (self.trajectories, "trajectory", "trajectories"),
+            (self.verdicts, "verdict", "verdicts"),
+            (self.labels, "label", "labels"),
+            (0 if self.created else self.improved, "fuller record", "fuller records"),
         ]
+        added = [counted(number, one, many) for number, one, many in counts if number]
         if not added:
             return f"{self.run.name}: already imported, nothing new."
         return f"{self.run.name}: {'imported' if self.created else 'added'} {', '.join(added)}."
@@ -70,8 +67,11 @@ def join_run(reading: Reading, staged: Staged, files: list[tuple[SourceFile, Art
 
     new_entries = _add_entries(run)
     run.size += new_entries
+    _update_notices(run, reading, staged.count, new_entries)
     if new_entries:
-        distinct_cases = 'SELECT count(*) FROM (SELECT DISTINCT "case", suite FROM benchmarks_entry WHERE run_id = %s) c'
+        distinct_cases = (
+            'SELECT count(*) FROM (SELECT DISTINCT "case", suite FROM benchmarks_entry WHERE run_id = %s) c'
+        )
         run.cases = bulk.query(distinct_cases, [run.pk])[0][0]
     run.save()
     for evaluation, added in new_verdicts.items():
@@ -80,7 +80,7 @@ def join_run(reading: Reading, staged: Staged, files: list[tuple[SourceFile, Art
     if existing and run.official and (run.official_id != official_before or new_verdicts.get(run.official)):
         copy_official_to_entries(run)
     replies = labels_found.send(Run, run=run, user=user, labels=staged.labels) if staged.labels else []
-    new_labels = sum(added or 0 for _, added in replies)
+    new_labels = sum(int(reply or 0) for _, reply in replies)
     return Imported(run, not existing, new_entries, sum(new_verdicts.values()), new_labels, staged.improved)
 
 
@@ -107,7 +107,13 @@ def _add_provenance(run: Run, reading: Reading) -> None:
     run.model = run.model or storable(reading.model[:200])
     known = dict(run.provenance)
     run.provenance += [[storable(k), storable(v)] for k, v in reading.provenance.items() if storable(k) not in known]
-    run.notices = list(dict.fromkeys([*run.notices, *map(storable, reading.notices)]))
+
+
+def _update_notices(run: Run, reading: Reading, read: int, new: int) -> None:
+    """Notices hold counts, so a checkpoint that outgrows the run replaces them and an outgrown one adds none."""
+    if new or read == run.size:
+        kept = [] if new and read == run.size else run.notices
+        run.notices = list(dict.fromkeys([*kept, *map(storable, reading.notices)]))
 
 
 def _add_files(run: Run, files: list[tuple[SourceFile, Artifact]]) -> bool:

@@ -5,6 +5,7 @@ verdicts wait in temporary tables.
 """
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -38,7 +39,9 @@ class Staged:
 class _Prepared(NamedTuple):
     identity: bytes
     lacks: int
-    record: tuple[Any, ...]
+    summary: tuple[Any, ...]
+    """The values of _RECORD_COLUMNS, all but the last."""
+    json: bytes
     place: tuple[Any, ...]
     verdicts: list[tuple[Any, ...]]
     labels: list[trajectory.Label]
@@ -52,7 +55,7 @@ def stage(reading: Reading) -> Staged:
         bulk.execute(f"DROP TABLE IF EXISTS pg_temp.{table}; CREATE TEMP TABLE {table} ({declared}) ON COMMIT DROP")
 
     staged = Staged()
-    for batch in _batches(_prepare(attempt, reading, staged) for attempt in reading.attempts):
+    for batch in _read_ahead(_batches(_prepare(attempt, reading, staged) for attempt in reading.attempts)):
         ids = _store_trajectories(batch, staged)
         places = ((ids[one.identity], staged.count + offset, *one.place) for offset, one in enumerate(batch))
         bulk.copy_rows("staged_entry", entry_columns, places)
@@ -75,12 +78,13 @@ def _prepare(attempt: Attempt, reading: Reading, staged: Staged) -> _Prepared:
     staged.evaluators |= dict.fromkeys(verdict[0] for verdict in verdicts)
     calls = [step for step in record.steps if step.kind == "call" and step.by == "agent"]
     digest = blake2b(codec.encode(record.task), digest_size=16).digest()
-    lacks = len(record.lacks)
+    lacks = -1 if attempt.corrected else len(record.lacks)  # the record that lacks least is the one kept
     failed_calls = sum(call.failed for call in calls)
     return _Prepared(
         attempt.identity,
         lacks,
-        (digest, _title(record), len(calls), lacks, trajectory.RECORD_VERSION, codec.pack(record)),
+        (digest, _title(record), len(calls), lacks, trajectory.RECORD_VERSION),
+        codec.encode(record),
         (storable(record.suite), storable(record.case), record.trial, storable(record.category[:200]), failed_calls),
         verdicts,
         attempt.labels,
@@ -98,12 +102,21 @@ def _batches(prepared: Iterable[_Prepared]) -> Iterator[list[_Prepared]]:
     size = 0
     for one in prepared:
         batch.append(one)
-        size += len(one.record[-1]) + sum(len(verdict[-1]) for verdict in one.verdicts)
+        size += len(one.json) + sum(len(verdict[-1]) for verdict in one.verdicts)
         if size >= _BATCH_BYTES or len(batch) >= _BATCH_ROWS:
             yield batch
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _read_ahead(batches: Iterator[list[_Prepared]]) -> Iterator[list[_Prepared]]:
+    """Parse the next batch on another thread while zstd and Postgres, which need no GIL, work on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(lambda: next(batches, None))
+        while batch := coming.result():
+            coming = pool.submit(lambda: next(batches, None))
+            yield batch
 
 
 def _store_trajectories(batch: list[_Prepared], staged: Staged) -> dict[bytes, int]:
@@ -117,12 +130,15 @@ def _store_trajectories(batch: list[_Prepared], staged: Staged) -> dict[bytes, i
         one = by_identity.pop(identity)
         ids[identity] = pk
         if (one.lacks, version) < (lacks, trajectory.RECORD_VERSION):
-            fuller.append(Trajectory(id=pk, **dict(zip(_RECORD_COLUMNS, one.record, strict=True))))
+            values = (*one.summary, codec.compress(one.json))
+            fuller.append(Trajectory(id=pk, **dict(zip(_RECORD_COLUMNS, values, strict=True))))
     bulk.update(fuller, _RECORD_COLUMNS)
     staged.known += len(ids)
     staged.improved += len(fuller)
     ids |= zip(by_identity, bulk.reserve_ids(Trajectory, len(by_identity)), strict=True)
-    rows = ((ids[identity], identity, *one.record) for identity, one in by_identity.items())
+    new = by_identity.values()
+    packed = codec.compress_each([one.json for one in new])
+    rows = ((ids[one.identity], one.identity, *one.summary, frame) for one, frame in zip(new, packed, strict=True))
     bulk.insert(Trajectory, ("id", "identity", *_RECORD_COLUMNS), rows)
     return ids
 

@@ -21,7 +21,9 @@ from benchmarks.trajectory import Check, Evidence, ExpectedCall, Reference, Task
 
 BENCHMARK = "tau-bench"
 _POLICY_TITLE = re.compile(r"# (\w+) agent policy", re.IGNORECASE)
-_MODEL_IN_FILE_NAME = re.compile(r"(?:tool-calling|act|react|few-shot)-(.+)-[\d.]+_range_.*|(.+)-(?:airline|retail)")
+_MODEL_IN_FILE_NAME = re.compile(
+    r"(?:tool-calling|function_calling|act|react|few-shot)-(.+)-[\d.]+_range_.*|(.+)-(?:airline|retail)"
+)
 
 
 class _Action(Struct):

@@ -68,7 +68,8 @@ def attempt_of(simulation: Simulation, header: Header, finder: TaskFinder) -> At
     which = [BENCHMARK, case, str(simulation.trial or 0) if simulation.id is None else str(simulation.id)]
     said = conduct(messages) if simulation.messages or simulation.id is None else ()
     verdict = verdict_of(simulation.reward_info, trajectory.ending, _error(simulation, header))
-    return Attempt(identity(which, said), trajectory, [verdict])
+    corrected = bool(header.tasks) and (embedded is None or str(embedded.id) != case)
+    return Attempt(identity(which, said), trajectory, [verdict], corrected=corrected)
 
 
 def _flattened(simulation: Simulation) -> Iterator[Message]:

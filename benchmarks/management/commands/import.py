@@ -10,6 +10,9 @@ from rich.progress import DownloadColumn, Progress
 from benchmarks.actions.importing import import_files
 from benchmarks.formats import find_files
 from harnesslab.commands import Command as Base
+from harnesslab.text import counted
+
+_SKIPS_SHOWN = 5
 
 
 class Command(Base):
@@ -27,8 +30,10 @@ class Command(Base):
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             task = progress.add_task("Importing", total=sum(file.path.stat().st_size for file in files))
             result = import_files([replace(file, on_read=partial(progress.advance, task)) for file in files], name=name)
-        for sentence in result.skipped:
+        for sentence in result.skipped[:_SKIPS_SHOWN]:
             self.note(f"Skipped {sentence}")
+        if others := result.skipped[_SKIPS_SHOWN:]:
+            self.note(f"Skipped {counted(len(others), 'more file')}; --json lists them.")
         for one in result.runs:
             for sentence in one.run.notices:
                 self.note(f"{one.run.name}: {sentence}")
