@@ -107,9 +107,10 @@ def test_as_an_ordinary_user(scratch):
     os.chown(scratch, nobody.pw_uid, nobody.pw_gid)
     with Site(scratch / ".local/share/harnesslab", (python, "-m", "harnesslab"), **account) as site:
         site.env = {"HOME": str(scratch), "PATH": os.defpath, "PYTHONPATH": os.pathsep.join(folders)}
+        add_probe_tasks(site)
         site.serve()
         assert_first_visit_works(site)
-        with Site(site.home.path) as as_root:
-            assert "belongs to another account" in as_root.refusal("migrate")
+        assert_a_task_runs(site, "as-nobody")
+        assert "belongs to another account" in Site(site.home.path).refusal("migrate")
         assert site.stop() == 0
         assert site.running() == {}
