@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from benchmarks.models import Entry, Evaluation, Run
 
@@ -23,7 +23,7 @@ class CaseFilter(forms.Form):
         super().__init__(data, label_suffix="")
         self.run = run
         self.evaluations = {str(evaluation.pk): evaluation for evaluation in evaluations}
-        kinds = list(run.entries.values_list("category", "problem").annotate(Count("*")))
+        kinds = list(run.entries.values_list("category", "problem").distinct())
         categories, problems = (sorted({kind[column] for kind in kinds} - {""}) for column in (0, 1))
         asked = self.evaluations.get(data.get("evaluation"))
         if asked and asked.pk != run.official_id:

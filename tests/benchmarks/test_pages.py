@@ -157,7 +157,7 @@ def test_annotators_and_strangers_see_no_run(client, run, outsider):
 
 def test_query_counts_do_not_grow_with_rows(client, run, tmp_path):
     def query_counts(run):
-        other_judge = f"{run.get_absolute_url()}?evaluation={run.evaluations.last().pk}&verdict=fail"
+        other_judge = f"{run.get_absolute_url()}?evaluation={run.evaluations.last().pk}&verdict=pass"
         counts = []
         for url in *pages_of(run), other_judge:
             with CaptureQueriesContext(connection) as queries:
@@ -168,7 +168,7 @@ def test_query_counts_do_not_grow_with_rows(client, run, tmp_path):
     few = query_counts(run)
     for number in range(5):
         imported_run(save(tmp_path / "other/run.json", [live_judged(task_id=f"other-{number}")]))
-        judged = [live_judged(task_id=case, category=str(case), judge_reason=str(number)) for case in range(120)]
+        judged = [live_judged(task_id=case, category=str(case), reward=1) for case in range(120)]
         large = imported_run(save(tmp_path / f"judge-{number}/run.json", judged))
     assert query_counts(large) == few
     assert cases_listed(client, large, page=3) == [str(case) for case in range(100, 120)]
