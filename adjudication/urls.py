@@ -1,4 +1,27 @@
-from django.http import HttpResponse
 from django.urls import path
 
-urlpatterns = [path(f"{n}/".replace("home/", ""), lambda r: HttpResponse(), name=n) for n in ("home", "runs", "audits", "queues")]
+from adjudication.views import audits, causes, demo, items, reports, review
+
+urlpatterns = [
+    path("", review.home, name="home"),
+    path("review/", review.queues, name="queues"),
+    path("review/<int:queue_id>/", review.queue, name="queue"),
+    path("review/<int:queue_id>/next/", review.resume, name="resume"),
+    path("review/<int:queue_id>/<int:position>/", review.review, name="review"),
+    path("review/<int:queue_id>/<int:position>/part/", review.review_part, name="review_part"),
+    path("review/<int:queue_id>/<int:position>/label/", review.label, name="label"),
+    path("review/<int:queue_id>/<int:position>/skip/", review.skip, name="skip"),
+    path("audits/", audits.audits, name="audits"),
+    path("audits/new/", audits.audit_new, name="audit_new"),
+    path("audits/causes/", causes.causes, name="causes"),
+    path("audits/<int:audit_id>/", audits.audit, name="audit"),
+    path("audits/<int:audit_id>/close/", audits.audit_close, name="audit_close"),
+    path("audits/<int:audit_id>/items/", audits.items, name="items"),
+    path("audits/<int:audit_id>/next-dispute/", items.next_dispute, name="next_dispute"),
+    path("audits/<int:audit_id>/next-root-cause/", items.next_root_cause, name="next_root_cause"),
+    path("audits/<int:audit_id>/report/", reports.audit_report, name="audit_report"),
+    path("audits/items/<int:item_id>/", items.item, name="item"),
+    path("audits/items/<int:item_id>/reopen/", items.item_reopen, name="item_reopen"),
+    path("runs/<int:run_id>/report/", reports.run_report, name="run_report"),
+    path("demo/", demo.demo, name="demo"),
+]

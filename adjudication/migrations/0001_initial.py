@@ -8,180 +8,361 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('benchmarks', '0001_initial'),
+        ("benchmarks", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Audit',
+            name="Audit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(help_text='For leads. Annotators see `blind_name`', max_length=200)),
-                ('labels_per_item', models.SmallIntegerField(default=3)),
-                ('show_reference', models.BooleanField(default=False)),
-                ('guideline_version', models.IntegerField(default=0)),
-                ('imported', models.BooleanField(default=False)),
-                ('by_model', models.BooleanField(default=False, help_text="Some or all of its labels are a model's")),
-                ('demo', models.BooleanField(default=False)),
-                ('size', models.IntegerField(default=0)),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('closed_at', models.DateTimeField(null=True)),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('runs', models.ManyToManyField(related_name='audits', to='benchmarks.run')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(help_text="For leads. Annotators see `blind_name`", max_length=200)),
+                ("labels_per_item", models.SmallIntegerField(default=3)),
+                ("show_reference", models.BooleanField(default=False)),
+                ("guideline_version", models.IntegerField(default=0)),
+                ("imported", models.BooleanField(default=False)),
+                ("by_model", models.BooleanField(default=False, help_text="Some or all of its labels are a model's")),
+                ("demo", models.BooleanField(default=False)),
+                ("size", models.IntegerField(default=0)),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("closed_at", models.DateTimeField(null=True)),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                ("runs", models.ManyToManyField(related_name="audits", to="benchmarks.run")),
             ],
         ),
         migrations.CreateModel(
-            name='CustomCause',
+            name="CustomCause",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80, unique=True)),
-                ('definition', models.TextField(max_length=1000)),
-                ('example', models.TextField(blank=True, max_length=1000)),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80, unique=True)),
+                ("definition", models.TextField(max_length=1000)),
+                ("example", models.TextField(blank=True, max_length=1000)),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Item',
+            name="Item",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.TextField(choices=[('open', 'waiting for labels'), ('disputed', 'with the lead'), ('ruled', 'ruled')], db_default='open')),
-                ('outcome', models.TextField(db_default='', help_text='pass, fail or undecidable, while it is ruled')),
-                ('with_lead', models.BooleanField(db_default=False, help_text='A lead has acted on it, so only a lead rules it')),
-                ('ever_ruled', models.BooleanField(db_default=False)),
-                ('unblinded', models.BooleanField(db_default=False, help_text='Its ruling rests on someone who had seen verdicts')),
-                ('flagged', models.BooleanField(db_default=False, help_text='A label calls the task or simulated user broken')),
-                ('passes', models.SmallIntegerField(db_default=0, help_text='Among the independent labels, as are the next two')),
-                ('fails', models.SmallIntegerField(db_default=0)),
-                ('unsures', models.SmallIntegerField(db_default=0)),
-                ('version', models.IntegerField(db_default=0, help_text='Rises with each change, so a stale page cannot rule')),
-                ('audit', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='adjudication.audit')),
-                ('run', models.ForeignKey(help_text='Where it was drawn from', on_delete=django.db.models.deletion.PROTECT, related_name='+', to='benchmarks.run')),
-                ('trajectory', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='items', to='benchmarks.trajectory')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "state",
+                    models.TextField(
+                        choices=[("open", "waiting for labels"), ("disputed", "with the lead"), ("ruled", "ruled")],
+                        db_default="open",
+                    ),
+                ),
+                ("outcome", models.TextField(db_default="", help_text="pass, fail or undecidable, while it is ruled")),
+                (
+                    "with_lead",
+                    models.BooleanField(db_default=False, help_text="A lead has acted on it, so only a lead rules it"),
+                ),
+                ("ever_ruled", models.BooleanField(db_default=False)),
+                (
+                    "unblinded",
+                    models.BooleanField(
+                        db_default=False, help_text="Its ruling rests on someone who had seen verdicts"
+                    ),
+                ),
+                (
+                    "flagged",
+                    models.BooleanField(db_default=False, help_text="A label calls the task or simulated user broken"),
+                ),
+                (
+                    "passes",
+                    models.SmallIntegerField(
+                        db_default=0, help_text="Among the independent labels, as are the next two"
+                    ),
+                ),
+                ("fails", models.SmallIntegerField(db_default=0)),
+                ("unsures", models.SmallIntegerField(db_default=0)),
+                (
+                    "version",
+                    models.IntegerField(db_default=0, help_text="Rises with each change, so a stale page cannot rule"),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="adjudication.audit",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        help_text="Where it was drawn from",
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="benchmarks.run",
+                    ),
+                ),
+                (
+                    "trajectory",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="items", to="benchmarks.trajectory"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Diagnosis',
+            name="Diagnosis",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('causes', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), help_text='Keys of the taxonomy', size=None)),
-                ('note', models.TextField(default='')),
-                ('current', models.BooleanField(default=True)),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('evaluation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='diagnoses', to='benchmarks.evaluation')),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='diagnoses', to='adjudication.item')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "causes",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(), help_text="Keys of the taxonomy", size=None
+                    ),
+                ),
+                ("note", models.TextField(default="")),
+                ("current", models.BooleanField(default=True)),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="diagnoses",
+                        to="benchmarks.evaluation",
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="diagnoses", to="adjudication.item"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Assignment',
+            name="Assignment",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.IntegerField()),
-                ('skips', models.IntegerField(db_default=0)),
-                ('value', models.TextField(db_default='', help_text="The latest label's")),
-                ('independent_value', models.TextField(db_default='', help_text='The last before any ruling, or else the first')),
-                ('broken', models.BooleanField(db_default=False)),
-                ('unblinded', models.BooleanField(db_default=False)),
-                ('seconds', models.FloatField(db_default=0.0)),
-                ('item', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='adjudication.item')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.IntegerField()),
+                ("skips", models.IntegerField(db_default=0)),
+                ("value", models.TextField(db_default="", help_text="The latest label's")),
+                (
+                    "independent_value",
+                    models.TextField(db_default="", help_text="The last before any ruling, or else the first"),
+                ),
+                ("broken", models.BooleanField(db_default=False)),
+                ("unblinded", models.BooleanField(db_default=False)),
+                ("seconds", models.FloatField(db_default=0.0)),
+                (
+                    "item",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="assignments",
+                        to="adjudication.item",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Label',
+            name="Label",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('value', models.TextField()),
-                ('note', models.TextField(db_default='')),
-                ('step_notes', models.JSONField(db_default=models.Value({}, models.JSONField()), help_text='By step id')),
-                ('broken', models.BooleanField(db_default=False)),
-                ('seconds', models.FloatField(db_default=0.0)),
-                ('unblinded', models.BooleanField(db_default=False, help_text="Its author had opened this trajectory's verdicts")),
-                ('guideline_version', models.IntegerField(db_default=0)),
-                ('submission', models.UUIDField(help_text='Made by the browser, so that a repeated request counts once', null=True)),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('assignment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='labels', to='adjudication.assignment')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("value", models.TextField()),
+                ("note", models.TextField(db_default="")),
+                (
+                    "step_notes",
+                    models.JSONField(db_default=models.Value({}, models.JSONField()), help_text="By step id"),
+                ),
+                ("broken", models.BooleanField(db_default=False)),
+                ("seconds", models.FloatField(db_default=0.0)),
+                (
+                    "unblinded",
+                    models.BooleanField(db_default=False, help_text="Its author had opened this trajectory's verdicts"),
+                ),
+                ("guideline_version", models.IntegerField(db_default=0)),
+                (
+                    "submission",
+                    models.UUIDField(
+                        help_text="Made by the browser, so that a repeated request counts once", null=True
+                    ),
+                ),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "assignment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="labels", to="adjudication.assignment"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Queue',
+            name="Queue",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('imported_name', models.TextField(default='')),
-                ('size', models.IntegerField(default=0)),
-                ('done', models.IntegerField(default=0)),
-                ('last_position', models.IntegerField(default=0, help_text='Never reused, so an old link cannot open another item')),
-                ('annotator', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='queues', to=settings.AUTH_USER_MODEL)),
-                ('audit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='queues', to='adjudication.audit')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("imported_name", models.TextField(default="")),
+                ("size", models.IntegerField(default=0)),
+                ("done", models.IntegerField(default=0)),
+                (
+                    "last_position",
+                    models.IntegerField(default=0, help_text="Never reused, so an old link cannot open another item"),
+                ),
+                (
+                    "annotator",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="queues",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="queues", to="adjudication.audit"
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='assignment',
-            name='queue',
-            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='adjudication.queue'),
+            model_name="assignment",
+            name="queue",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="assignments",
+                to="adjudication.queue",
+            ),
         ),
         migrations.CreateModel(
-            name='Ruling',
+            name="Ruling",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.TextField(choices=[('unanimous', 'The labels agreed'), ('lead', 'Ruled'), ('reopened', 'Reopened'), ('withdrawn', 'The labels no longer agreed'), ('returned', 'A label changed, so it went back to the lead')])),
-                ('outcome', models.TextField(db_default='')),
-                ('reason', models.TextField(db_default='')),
-                ('unblinded', models.BooleanField(db_default=False)),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('created_by', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('item', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rulings', to='adjudication.item')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.TextField(
+                        choices=[
+                            ("unanimous", "The labels agreed"),
+                            ("lead", "Ruled"),
+                            ("reopened", "Reopened"),
+                            ("withdrawn", "The labels no longer agreed"),
+                            ("returned", "A label changed, so it went back to the lead"),
+                        ]
+                    ),
+                ),
+                ("outcome", models.TextField(db_default="")),
+                ("reason", models.TextField(db_default="")),
+                ("unblinded", models.BooleanField(db_default=False)),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "item",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rulings", to="adjudication.item"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Guideline',
+            name="Guideline",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('version', models.IntegerField()),
-                ('text', models.TextField()),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('audit', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='guidelines', to='adjudication.audit')),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.IntegerField()),
+                ("text", models.TextField()),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "audit",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="guidelines",
+                        to="adjudication.audit",
+                    ),
+                ),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('audit', 'version'), name='guideline_version_once')],
+                "constraints": [models.UniqueConstraint(fields=("audit", "version"), name="guideline_version_once")],
             },
         ),
         migrations.AddIndex(
-            model_name='item',
-            index=models.Index(fields=['audit', 'state', 'id'], name='items_by_state'),
+            model_name="item",
+            index=models.Index(fields=["audit", "state", "id"], name="items_by_state"),
         ),
         migrations.AddConstraint(
-            model_name='item',
-            constraint=models.UniqueConstraint(fields=('audit', 'trajectory'), name='trajectory_once_per_audit'),
+            model_name="item",
+            constraint=models.UniqueConstraint(fields=("audit", "trajectory"), name="trajectory_once_per_audit"),
         ),
         migrations.AddConstraint(
-            model_name='diagnosis',
-            constraint=models.UniqueConstraint(condition=models.Q(('current', True)), fields=('item', 'evaluation'), name='one_diagnosis'),
+            model_name="diagnosis",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("current", True)), fields=("item", "evaluation"), name="one_diagnosis"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='queue',
-            constraint=models.UniqueConstraint(fields=('audit', 'annotator'), name='one_queue_per_account'),
+            model_name="queue",
+            constraint=models.UniqueConstraint(fields=("audit", "annotator"), name="one_queue_per_account"),
         ),
         migrations.AddConstraint(
-            model_name='queue',
-            constraint=models.UniqueConstraint(condition=models.Q(('annotator', None)), fields=('audit', 'imported_name'), name='one_queue_per_name'),
+            model_name="queue",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("annotator", None)), fields=("audit", "imported_name"), name="one_queue_per_name"
+            ),
         ),
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(condition=models.Q(('value', '')), fields=['queue', 'skips', 'position'], name='waiting_work'),
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("value", "")), fields=["queue", "skips", "position"], name="waiting_work"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='assignment',
-            constraint=models.UniqueConstraint(fields=('queue', 'position'), name='one_item_per_position'),
+            model_name="assignment",
+            constraint=models.UniqueConstraint(fields=("queue", "position"), name="one_item_per_position"),
         ),
         migrations.AddConstraint(
-            model_name='assignment',
-            constraint=models.UniqueConstraint(fields=('item', 'queue'), name='item_once_per_queue'),
+            model_name="assignment",
+            constraint=models.UniqueConstraint(fields=("item", "queue"), name="item_once_per_queue"),
         ),
     ]

@@ -29,6 +29,10 @@ class Evaluation(models.Model):
     def name(self) -> str:
         return self.evaluator if self.repeat == 1 else f"{self.evaluator} #{self.repeat}"
 
+    @property
+    def is_official(self) -> bool:
+        return self.run.official_id == self.pk
+
     @cached_property
     def score(self) -> Score:
         cases = {(passes, trials): count for passes, trials, count in self.tally.get("cases", [])}

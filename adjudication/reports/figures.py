@@ -1,0 +1,52 @@
+"""A report's charts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import quote
+
+from adjudication.reports.report import Report
+from adjudication.taxonomy import all_causes
+from harnesslab import charts
+
+
+@dataclass(frozen=True)
+class Figures:
+    report: Report
+
+    def scores(self) -> str:
+        """With rulings, every score is on the ruled trajectories, so that like is compared with like."""
+        report = self.report
+        ruled = report.ruled_score
+        rows = [charts.Interval(report.judges.capitalize(), ruled, strong=True)] if ruled else []
+        for row in report.rows:
+            score = (row.comparison and row.comparison.evaluator_score) if ruled else row.evaluation.score.rate
+            if score:
+                rows.append(charts.Interval(row.evaluation.name, score, strong=row.official))
+        return charts.intervals("Pass rate by evaluator", rows, rule=ruled.value if ruled else None)
+
+    def errors(self) -> str:
+        bars = []
+        for row in self.report.rows:
+            if row.comparison:
+                url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&against="
+                table = row.comparison.table
+                parts = [
+                    (table.false_positives, url + "false_positive"),
+                    (table.false_negatives, url + "false_negative"),
+                ]
+                bars.append(charts.Bar(row.evaluation.name, parts, strong=row.official))
+        return charts.bars("Disagreements by evaluator", bars, ["False positives", "False negatives"])
+
+    @cached_property
+    def causes(self) -> list[tuple[str, str]]:
+        """A chart for each evaluator whose disagreements have root causes, with its name."""
+        known = all_causes()
+        drawn = []
+        for row in self.report.rows:
+            if row.comparison and row.comparison.diagnosed:
+                url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&cause="
+                counts = [(known[key].name, count, quote(key)) for key, count in row.comparison.causes.most_common()]
+                counts += [("No root cause yet", row.comparison.undiagnosed, "none")]
+                bars = [charts.Bar(name, [(count, url + key)]) for name, count, key in counts if count]
+                drawn.append((row.evaluation.name, charts.bars(f"Root causes for {row.evaluation.name}", bars)))
+        return drawn

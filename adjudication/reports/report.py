@@ -1,0 +1,95 @@
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+
+from adjudication.models import Assignment, Audit, Item, State
+from adjudication.reports.comparison import Comparison, compare, ruled_score
+from adjudication.reports.progress import Progress, items_of, progress_of
+from benchmarks.models import Evaluation, Run
+from harnesslab.stats import Estimate
+from harnesslab.text import counted
+
+
+@dataclass(frozen=True)
+class Row:
+    evaluation: Evaluation
+    official: bool
+    comparison: Comparison | None
+
+
+@dataclass(frozen=True)
+class Report:
+    run: Run
+    rows: list[Row]
+    """The official evaluator first."""
+    audit: Audit | None = None
+    progress: Progress | None = None
+    ruled_score: Estimate | None = None
+    unblinded_labels: int = 0
+
+    @property
+    def official(self) -> Row | None:
+        return next((row for row in self.rows if row.official), None)
+
+    @property
+    def judges(self) -> str:
+        """Whose rulings these are. A model's are never called people's."""
+        return "the model's labels" if self.audit and self.audit.by_model else "people"
+
+    @property
+    def unit(self) -> tuple[str, str]:
+        return ("case", "cases") if self.run.size == self.run.cases else ("trajectory", "trajectories")
+
+    @property
+    def headline(self) -> str:
+        official = self.official
+        if not official:
+            return "No evaluator has scored this run."
+        subject = "The official judge" if official.evaluation.kind == "llm" else "The official evaluator"
+        if not (official.comparison and self.audit and self.progress):
+            score = official.evaluation.score
+            return f"{subject} passes {score.passed:,} of {counted(score.scored, *self.unit)}; none has a ruling yet."
+        table = official.comparison.table
+        verb = "differs from the model's labels" if self.audit.by_model else "is wrong"
+        scope = "" if self.progress.complete else " ruled so far"
+        return f"{subject} {verb} on {table.disagreements:,} of {counted(table.total, *self.unit)}{scope}."
+
+    @property
+    def caveats(self) -> list[str]:
+        """What the figures leave out."""
+        if not (self.audit and self.progress):
+            return []
+        progress, sentences = self.progress, []
+        if not progress.complete:
+            sentences.append(
+                f"This audit is unfinished, with {progress.waiting:,} waiting for labels and {progress.disputed:,} "
+                "with the lead. Easy, unanimous items are ruled first, so these figures do not describe the run."
+            )
+        if progress.items < self.run.size:
+            sentences.append(f"The audit covers {progress.items:,} of the run's {counted(self.run.size, *self.unit)}.")
+        if self.audit.by_model:
+            sentences.append("These rulings rest on a model's labels. They are not people's judgement.")
+        return sentences
+
+    @property
+    def items_url(self) -> str:
+        """Further filters of `ItemFilter` can be appended, each after an ampersand."""
+        return reverse("items", args=[self.audit.pk], query={"run": self.run.pk}) if self.audit else ""
+
+
+def default_audit(run: Run) -> Audit | None:
+    """The latest with rulings, and people's before a model's."""
+    ruled = Item.objects.filter(audit=OuterRef("pk"), state=State.RULED, trajectory__entries__run=run)
+    return run.audits.annotate(has_rulings=Exists(ruled)).order_by("-has_rulings", "by_model", "-pk").first()
+
+
+def build_report(run: Run, audit: Audit | None = None) -> Report:
+    audit = audit or default_audit(run)
+    evaluations = sorted(run.evaluations.all(), key=lambda evaluation: evaluation.pk != run.official_id)
+    comparisons = compare(audit, run, [evaluation.pk for evaluation in evaluations]) if audit else {}
+    rows = [Row(one, one.pk == run.official_id, comparisons.get(one.pk)) for one in evaluations]
+    if not audit:
+        return Report(run, rows)
+    unblinded = Assignment.objects.filter(unblinded=True, item__in=items_of(audit, run)).count()
+    return Report(run, rows, audit, progress_of(audit, run), ruled_score(audit, run), unblinded)
