@@ -4,23 +4,24 @@ from django import forms
 from django.db.models import QuerySet
 
 from benchmarks.models import Entry, Evaluation, Run
+from harnesslab.forms import FilterForm, any_or
 
 _TOOL_ERRORS = "tool errors"
 
 
-class CaseFilter(forms.Form):
-    """Narrows a run's cases. Only the choices that the run offers ever reach a query."""
+class CaseFilter(FilterForm):
+    """Narrows a run's cases."""
 
     evaluation = forms.ChoiceField(label="Evaluator", required=False)
     verdict = forms.ChoiceField(
-        required=False, choices=[("", "any"), *((name, name) for name in ("pass", "fail", "error", "abstain"))]
+        required=False, choices=any_or((name, name) for name in ("pass", "fail", "error", "abstain"))
     )
     category = forms.ChoiceField(required=False)
     error = forms.ChoiceField(required=False)
     case = forms.CharField(label="Case id", required=False, max_length=300)
 
     def __init__(self, data: Any, run: Run, evaluations: list[Evaluation]) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.run = run
         self.evaluations = {str(evaluation.pk): evaluation for evaluation in evaluations}
         kinds = list(run.entries.values_list("category", "problem").distinct())
@@ -29,25 +30,14 @@ class CaseFilter(forms.Form):
         if asked and asked.pk != run.official_id:
             problems = sorted({*problems, *asked.verdicts.values_list("problem", flat=True).distinct()} - {""})
         official_first = sorted(evaluations, key=lambda evaluation: evaluation.pk != run.official_id)
-        self._offer("evaluation", [(str(evaluation.pk), evaluation.name) for evaluation in official_first])
-        self._offer("category", [("", "any"), *((name, name) for name in categories)])
-        self._offer("error", [("", "any"), *((name, name.replace("_", " ")) for name in [_TOOL_ERRORS, *problems])])
+        self.offer("evaluation", [(str(evaluation.pk), evaluation.name) for evaluation in official_first])
+        self.offer("category", any_or((name, name) for name in categories))
+        self.offer("error", any_or((name, name.replace("_", " ")) for name in [_TOOL_ERRORS, *problems]))
         self.is_valid()
-
-    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
-        field = self.fields[name]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = choices
-        if len(choices) < 2:
-            field.widget = forms.HiddenInput()
 
     @property
     def chosen_evaluation(self) -> Evaluation | None:
         return self.evaluations.get(self.cleaned_data.get("evaluation") or str(self.run.official_id))
-
-    @property
-    def narrows(self) -> bool:
-        return bool(self.errors) or any(value for name, value in self.cleaned_data.items() if name != "evaluation")
 
     def entries(self) -> QuerySet[Entry]:
         entries = self.run.entries.order_by("position")

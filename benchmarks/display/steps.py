@@ -1,5 +1,6 @@
 """A trajectory's outline and step cards. Built as strings: this is the hot path, and templates are ten times slower."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape as attribute
@@ -8,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from benchmarks.display import markup
 from benchmarks.display.markup import escape
-from benchmarks.readable import readable
+from benchmarks.readable import Data, readable
 from benchmarks.trajectory import Step
 
 PART_LIMIT = 12_000
@@ -18,6 +19,7 @@ FULL_LIMIT = 500_000
 _PAGE_BYTES = 70_000
 _PAGE_STEPS = 60
 _ROLES = {"system": "System prompt", "user": "User", "assistant": "Agent"}
+_LEADING_MARKUP = re.compile(r'\A(?:[# ]+|\{\s*"\w+":\s*")')
 _ACTIONS = (
     '<span class="push"><button type="button" class="quiet" data-act="note" tabindex="-1">Note <kbd>n</kbd></button>'
     '<button type="button" class="quiet" data-act="raw" tabindex="-1">Raw <kbd>r</kbd></button></span>'
@@ -65,7 +67,7 @@ class StepsView:
                 body += _part("reasoning", step.reasoning, reasoning, limit, fold=True)
             if step.text:
                 fold = step.kind == "system" or (not is_answer and len(step.text) > 1_500)
-                body += _part("text", step.text, markup.prose(step.text[:limit]), limit, fold, step.kind == "system")
+                body += _part("text", step.text, _message(step.text[:limit]), limit, fold, step.kind == "system")
             if step.arguments and step.arguments != "{}":
                 arguments = markup.blocks(readable(step.arguments[:limit]))
                 body += _part("arguments", step.arguments, arguments, limit, fold=True)
@@ -87,7 +89,7 @@ class StepsView:
         elif step.kind == "system":
             text = _ROLES["system"]
         else:
-            text = step.text[:60].replace("**", "").lstrip("# ") or _ROLES[step.kind]
+            text = _LEADING_MARKUP.sub("", step.text[:80]).replace("**", "") or _ROLES[step.kind]
         sign = "<b>error</b>" if step.failed else "<b>write</b>" if step.writes else ""
         return (
             f'<a href="#s-{attribute(step.id)}" class="{_classes(step)}" tabindex="-1">'
@@ -98,6 +100,13 @@ class StepsView:
 def raw_parts(step: Step) -> list[tuple[str, str]]:
     parts = {"reasoning": step.reasoning, "text": step.text, "arguments": step.written or step.arguments}
     return [(name, text) for name, text in (parts | {"result": step.result or ""}).items() if text]
+
+
+def _message(text: str) -> str:
+    """Some agents speak in JSON."""
+    if text.startswith("{") and any(isinstance(block, Data) for block in (decoded := readable(text)).blocks):
+        return markup.blocks(decoded)
+    return markup.prose(text)
 
 
 def _classes(step: Step) -> str:

@@ -30,7 +30,7 @@ class Trajectory(models.Model):
     case_digest = models.BinaryField(help_text="Hash of the case's definition")
     title = models.TextField()
     calls = models.IntegerField()
-    lacks = models.SmallIntegerField(help_text="How many things the record says its files lack")
+    lacks = models.SmallIntegerField(help_text="How many things its files lack; -1 once a later file has corrected it")
     record_version = models.SmallIntegerField()
     packed = models.BinaryField()
 

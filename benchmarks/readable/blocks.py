@@ -12,6 +12,9 @@ _MAX_WRAPPINGS = 6
 _JSON_START = re.compile(r"\s*+[\[{]")
 _PYTHON_START = re.compile(r"\s*+(?:[\[{]|\(['\"]|meta=(?:None|\{)|content=\[|[A-Z]\w*+\([a-z_]\w*+=)")
 _DATA_URL = re.compile(r"data:([\w.+-]++/[\w.+-]++);base64,([A-Za-z0-9+/=]{64,}+)")
+_YAML_QUOTED = re.compile(r'^( *+(?:- )?)([\w-]++): "((?:[^"\\]++|\\.)*+)"$', re.MULTILINE | re.DOTALL)
+_YAML_FOLD = re.compile(r"\\\n *+(?:\\(?= ))?")
+_YAML_ESCAPE = re.compile(r'\\([n"\\])')
 _REPLY_FIELDS = {"meta", "_meta", "content", "structuredContent", "isError"}
 _TEXT_FIELDS = {"type", "text", "annotations", "meta", "_meta"}
 _MEDIA_TYPES = ("image", "audio", "image_url", "input_audio", "document")
@@ -67,7 +70,17 @@ def _add_text(result: Readable, text: str, wrappings: int) -> None:
             result.is_error |= inner.is_error
             return
     if text:
-        result.blocks.append(Text(_without_blobs(text)))
+        result.blocks.append(Text(_YAML_QUOTED.sub(_unquoted, _without_blobs(text))))
+
+
+def _unquoted(match: re.Match[str]) -> str:
+    """YAML writes text that has line breaks as a quoted string full of backslashes."""
+    margin, key, quoted = match.groups()
+    if "\\\n" not in quoted:
+        return match[0]
+    text = _YAML_ESCAPE.sub(lambda escape: escape[1].replace("n", "\n"), _YAML_FOLD.sub("", quoted))
+    inner = "\n" + " " * (len(margin) + 2)
+    return f"{margin}{key}:{inner}{text.strip().replace(chr(10), inner)}"
 
 
 def _decode(text: str) -> tuple[Any, bool]:

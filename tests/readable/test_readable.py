@@ -126,3 +126,11 @@ def test_every_livemcpbench_result():
     assert sum(result.cut_off for result in results) == 60
     shown = [block.text for result in results for block in result.blocks if not isinstance(block, Attachment)]
     assert not [text for text in shown if "TextContent(" in text or '"isError"' in text]
+
+
+def test_folded_yaml_strings_are_unfolded():
+    text = 'tools:\n- about: "Finds \\"lots\\".\\nNear a\\\n    \\ place."\n  name: "as\\nwritten"'
+    assert (
+        readable(text).blocks[0].text
+        == 'tools:\n- about:\n    Finds "lots".\n    Near a place.\n  name: "as\\nwritten"'
+    )
