@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: run test lint install lock
+.PHONY: run test bench lint install lock
 
 run: install
 	@$(BIN)/python -m harnesslab.local.system_packages
@@ -14,6 +14,10 @@ run: install
 test: .venv/installed-dev
 	@$(BIN)/python -m harnesslab.local.system_packages --all
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+# Times Harness Lab beside its peers; ARGS=--help lists the options.
+bench: .venv/installed-dev
+	@$(BIN)/python -m tests.perf $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

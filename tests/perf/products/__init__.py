@@ -1,0 +1,4 @@
+from tests.perf.products.harness_lab import HarnessLab
+from tests.perf.products.potato import Potato
+
+PRODUCTS = {"harnesslab": HarnessLab, "potato": Potato}
