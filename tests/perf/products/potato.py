@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -105,7 +106,8 @@ class Potato(Product):
         label = {"instance_id": case, "annotations": {f"verdict:{value}": value}, "span_annotations": []}
         client.ask("/updateinstance", label)
         client.ask("/annotate", {"action": "next_instance", "instance_id": case}, {"X-Potato-Navigation": "1"})
-        assert f'name="instance_id" value="{following}"' in client.ask("/annotate")
+        shown = re.search(r'<input[^>]* id="instance_id"[^>]*>', client.ask("/annotate"))[0]
+        assert f'"{following}"' in shown, shown
 
     def stored_labels(self, annotator):
         state = json.loads((self.folder / "output" / annotator / "user_state.json").read_text())
