@@ -104,8 +104,10 @@ def raw_parts(step: Step) -> list[tuple[str, str]]:
 
 def _message(text: str) -> str:
     """Some agents speak in JSON."""
-    if text.startswith("{") and any(isinstance(block, Data) for block in (decoded := readable(text)).blocks):
-        return markup.blocks(decoded)
+    if text.startswith("{"):
+        decoded = readable(text)
+        if any(isinstance(block, Data) for block in decoded.blocks):
+            return markup.blocks(decoded)
     return markup.prose(text)
 
 

@@ -7,7 +7,6 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
@@ -16,138 +15,226 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Artifact',
+            name="Artifact",
             fields=[
-                ('sha256', models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ('size', models.BigIntegerField()),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("sha256", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("size", models.BigIntegerField()),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
             ],
         ),
         migrations.CreateModel(
-            name='Evaluation',
+            name="Evaluation",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('evaluator', models.TextField()),
-                ('kind', models.TextField(help_text='deterministic, llm or mixed')),
-                ('repeat', models.IntegerField(default=1)),
-                ('tally', models.JSONField(default=dict, help_text='Its verdicts, counted whenever some are added')),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("evaluator", models.TextField()),
+                ("kind", models.TextField(help_text="deterministic, llm or mixed")),
+                ("repeat", models.IntegerField(default=1)),
+                ("tally", models.JSONField(default=dict, help_text="Its verdicts, counted whenever some are added")),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='Trajectory',
+            name="Trajectory",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('identity', models.BinaryField(unique=True)),
-                ('case_digest', models.BinaryField(help_text="Hash of the case's definition")),
-                ('title', models.TextField()),
-                ('calls', models.IntegerField()),
-                ('lacks', models.SmallIntegerField(help_text='How many things its files lack; -1 once a later file has corrected it')),
-                ('record_version', models.SmallIntegerField()),
-                ('packed', models.BinaryField()),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("identity", models.BinaryField(unique=True)),
+                ("case_digest", models.BinaryField(help_text="Hash of the case's definition")),
+                ("title", models.TextField()),
+                ("calls", models.IntegerField()),
+                (
+                    "lacks",
+                    models.SmallIntegerField(
+                        help_text="How many things its files lack; -1 once a later file has corrected it"
+                    ),
+                ),
+                ("record_version", models.SmallIntegerField()),
+                ("packed", models.BinaryField()),
             ],
         ),
         migrations.CreateModel(
-            name='Run',
+            name="Run",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=200, unique=True)),
-                ('benchmark', models.TextField()),
-                ('format', models.TextField()),
-                ('model', models.TextField(blank=True)),
-                ('provenance', models.JSONField(default=list, help_text='Pairs of label and value; jsonb would reorder an object')),
-                ('notices', models.JSONField(default=list)),
-                ('official_stands_in', models.BooleanField(default=True, help_text="Until the benchmark's own evaluator arrives")),
-                ('size', models.IntegerField(default=0)),
-                ('cases', models.IntegerField(default=0)),
-                ('demo', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('official', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='benchmarks.evaluation')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=200, unique=True)),
+                ("benchmark", models.TextField()),
+                ("format", models.TextField()),
+                ("model", models.TextField(blank=True)),
+                (
+                    "provenance",
+                    models.JSONField(default=list, help_text="Pairs of label and value; jsonb would reorder an object"),
+                ),
+                ("notices", models.JSONField(default=list)),
+                (
+                    "official_stands_in",
+                    models.BooleanField(default=True, help_text="Until the benchmark's own evaluator arrives"),
+                ),
+                ("size", models.IntegerField(default=0)),
+                ("cases", models.IntegerField(default=0)),
+                ("demo", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "created_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "official",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="benchmarks.evaluation",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='evaluation',
-            name='run',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='evaluations', to='benchmarks.run'),
+            model_name="evaluation",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="evaluations", to="benchmarks.run"
+            ),
         ),
         migrations.CreateModel(
-            name='RunFile',
+            name="RunFile",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('artifact', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='uses', to='benchmarks.artifact')),
-                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='benchmarks.run')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.TextField()),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "artifact",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="uses", to="benchmarks.artifact"
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="files", to="benchmarks.run"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Sighting',
+            name="Sighting",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
-                ('user', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('trajectory', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='benchmarks.trajectory')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("created_at", models.DateTimeField(db_default=django.db.models.functions.datetime.Now())),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "trajectory",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="benchmarks.trajectory"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Entry',
+            name="Entry",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.IntegerField()),
-                ('suite', models.TextField()),
-                ('case', models.TextField()),
-                ('trial', models.IntegerField()),
-                ('category', models.TextField()),
-                ('tool_errors', models.IntegerField()),
-                ('outcome', models.TextField(help_text="The official verdict's")),
-                ('problem', models.TextField(help_text="The official verdict's")),
-                ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='benchmarks.run')),
-                ('trajectory', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='entries', to='benchmarks.trajectory')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("position", models.IntegerField()),
+                ("suite", models.TextField()),
+                ("case", models.TextField()),
+                ("trial", models.IntegerField()),
+                ("category", models.TextField()),
+                ("tool_errors", models.IntegerField()),
+                ("outcome", models.TextField(help_text="The official verdict's")),
+                ("problem", models.TextField(help_text="The official verdict's")),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="benchmarks.run",
+                    ),
+                ),
+                (
+                    "trajectory",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="entries",
+                        to="benchmarks.trajectory",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Verdict',
+            name="Verdict",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('outcome', models.TextField()),
-                ('score', models.FloatField(null=True)),
-                ('problem', models.TextField()),
-                ('digest', models.BigIntegerField(help_text='Of outcome, score and reason: tells a second judgement from a copy')),
-                ('packed', models.BinaryField()),
-                ('evaluation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='verdicts', to='benchmarks.evaluation')),
-                ('trajectory', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='verdicts', to='benchmarks.trajectory')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("outcome", models.TextField()),
+                ("score", models.FloatField(null=True)),
+                ("problem", models.TextField()),
+                (
+                    "digest",
+                    models.BigIntegerField(
+                        help_text="Of outcome, score and reason: tells a second judgement from a copy"
+                    ),
+                ),
+                ("packed", models.BinaryField()),
+                (
+                    "evaluation",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="verdicts",
+                        to="benchmarks.evaluation",
+                    ),
+                ),
+                (
+                    "trajectory",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="verdicts", to="benchmarks.trajectory"
+                    ),
+                ),
             ],
         ),
         migrations.AddConstraint(
-            model_name='evaluation',
-            constraint=models.UniqueConstraint(fields=('run', 'evaluator', 'repeat'), name='repeat_once'),
+            model_name="evaluation",
+            constraint=models.UniqueConstraint(fields=("run", "evaluator", "repeat"), name="repeat_once"),
         ),
         migrations.AddConstraint(
-            model_name='runfile',
-            constraint=models.UniqueConstraint(fields=('run', 'artifact'), name='file_once_per_run'),
+            model_name="runfile",
+            constraint=models.UniqueConstraint(fields=("run", "artifact"), name="file_once_per_run"),
         ),
         migrations.AddConstraint(
-            model_name='sighting',
-            constraint=models.UniqueConstraint(fields=('user', 'trajectory'), name='first_sighting_only'),
+            model_name="sighting",
+            constraint=models.UniqueConstraint(fields=("user", "trajectory"), name="first_sighting_only"),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(fields=['run', 'position'], name='entries_in_order'),
+            model_name="entry",
+            index=models.Index(fields=["run", "position"], name="entries_in_order"),
         ),
         migrations.AddConstraint(
-            model_name='entry',
-            constraint=models.UniqueConstraint(fields=('run', 'case', 'trial', 'suite'), name='one_trajectory_per_trial'),
+            model_name="entry",
+            constraint=models.UniqueConstraint(
+                fields=("run", "case", "trial", "suite"), name="one_trajectory_per_trial"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='entry',
-            constraint=models.UniqueConstraint(fields=('trajectory', 'run'), name='trajectory_once_per_run'),
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("trajectory", "run"), name="trajectory_once_per_run"),
         ),
         migrations.AddConstraint(
-            model_name='verdict',
-            constraint=models.UniqueConstraint(fields=('evaluation', 'trajectory'), name='one_verdict_each'),
+            model_name="verdict",
+            constraint=models.UniqueConstraint(fields=("evaluation", "trajectory"), name="one_verdict_each"),
         ),
     ]
