@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "axes",
     "harnesslab",
     "harnesslab.accounts",
+    "harnesslab.jobs",
     "harnesslab.local",
     "benchmarks",
     "adjudication",
@@ -107,6 +108,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "short"
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+JOB_LEASE_SECONDS = environment.count_from_environment("HARNESSLAB_LEASE_SECONDS", 30)
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
