@@ -1,5 +1,7 @@
 """The root-cause queue: each verdict that a ruling contradicts."""
 
+from itertools import chain
+
 from django.db.models import F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 
 from adjudication.models import Audit, Diagnosis
@@ -26,6 +28,8 @@ def evaluations_of(audit: Audit) -> list[Evaluation]:
 
 def next_undiagnosed(audit: Audit, evaluation: Evaluation | None = None) -> tuple[int, int] | None:
     """An item's id and an evaluation's. One evaluator's disagreements are finished before the next one's begin."""
-    waiting = disagreements(audit).filter(causes=None).order_by("item_id").values_list("item_id", "evaluation")  # type: ignore[misc]
-    candidates = [*([evaluation] if evaluation else []), *evaluations_of(audit)]
-    return next(filter(None, (waiting.filter(evaluation=one).first() for one in candidates)), None)
+    waiting = disagreements(audit).filter(causes=None).values_list("item_id", "evaluation")  # type: ignore[misc]
+    order = [one.pk for one in sorted(evaluations_of(audit), key=lambda one: one != evaluation)]
+    firsts = [waiting.filter(evaluation=pk).order_by("item_id")[:1] for pk in order]  # type: ignore[misc]
+    first_of_each = firsts[0].union(*firsts[1:], all=True) if firsts[1:] else chain(*firsts)
+    return min(first_of_each, key=lambda found: order.index(found[1]), default=None)

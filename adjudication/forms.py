@@ -14,7 +14,7 @@ from harnesslab.accounts.models import User
 _ACTIVE_PEOPLE = User.objects.filter(is_active=True).order_by(Lower("username"))
 
 
-class _Runs(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+class _Runs(forms.ModelMultipleChoiceField):
     def label_from_instance(self, run: Any) -> str:
         return f"{run.name} ({run.size:,})"
 
@@ -75,7 +75,7 @@ class DiagnosisForm(forms.Form):
     for_all = forms.BooleanField(required=False)
 
 
-class CauseForm(forms.ModelForm):  # type: ignore[type-arg]
+class CauseForm(forms.ModelForm):
     class Meta:
         model = CustomCause
         fields = ["name", "definition", "example"]

@@ -68,9 +68,9 @@ class ItemFilter(FilterForm):
         if chosen["against"]:
             items = items.filter(_AGAINST[chosen["against"]][1])
         if chosen["cause"] == NO_CAUSE:
-            items = items.filter(_WRONG, causes=None)
+            items = items.filter(_WRONG & Q(causes=None))
         elif chosen["cause"]:
-            items = items.filter(_WRONG, causes__contains=[chosen["cause"]])
+            items = items.filter(_WRONG & Q(causes__contains=[chosen["cause"]]))
         if chosen["mark"]:
             items = items.filter(_MARKS[chosen["mark"]][1])
         return items.order_by("pk")

@@ -34,13 +34,17 @@ def create_audit(
     guideline: str = DEFAULT_GUIDELINE,
     labels_per_item: int = 3,
     show_reference: bool = False,
+    scripted: Sequence[str] = (),
 ) -> Audit:
-    if not (runs and annotators):
+    """`scripted` names voters without an account, whose labels are a model's."""
+    voters = [*(Queue(annotator=one) for one in annotators), *(Queue(imported_name=one) for one in scripted)]
+    if not (runs and voters and labels_per_item > 0):
         raise Refusal("An audit needs at least one run and one annotator.")
     audit = Audit.objects.create(
-        name=name or f"Audit of {runs[0].name}"[:190] + (f" and {len(runs) - 1} more" if runs[1:] else ""),
-        labels_per_item=min(labels_per_item, len(annotators)),
+        name=name or f"Audit of {runs[0].name}"[:180] + (f" and {len(runs) - 1} more" if runs[1:] else ""),
+        labels_per_item=min(labels_per_item, len(voters)),
         show_reference=show_reference,
+        by_model=bool(scripted),
         demo=all(run.demo for run in runs),
         created_by=actor,
     )
@@ -49,8 +53,9 @@ def create_audit(
     item_ids = []
     for run in runs:
         item_ids += add_items(audit, run, run.entries.order_by("position").values_list("trajectory", flat=True))
-    queues = Queue.objects.bulk_create(Queue(audit=audit, annotator=annotator) for annotator in annotators)
-    share_out(queues, item_ids, audit.labels_per_item)
+    for queue in voters:
+        queue.audit = audit
+    share_out(Queue.objects.bulk_create(voters), item_ids, audit.labels_per_item)
     if audit.size >= _LARGE:
         bulk.analyze(Item, Assignment)
     log_event(actor, "created an audit", audit.name)

@@ -31,7 +31,8 @@ def save_label(assignment: Assignment, given: Submission) -> None:
     """Saying the same again, or repeating a request, changes nothing. Refreshes `assignment.queue`'s progress."""
     queue = assignment.queue
     seen = Sighting.objects.filter(user=queue.annotator_id, trajectory=OuterRef("trajectory"))
-    item = Item.objects.select_for_update(no_key=True).annotate(seen=Exists(seen)).get(pk=assignment.item_id)
+    locked = Item.objects.select_for_update(no_key=True, of=["self"])
+    item = locked.annotate(seen=Exists(seen), closed_at=F("audit__closed_at")).get(pk=assignment.item_id)
     earlier = list(assignment.labels.order_by("pk"))
     said = {
         "value": given.value,
@@ -43,7 +44,7 @@ def save_label(assignment: Assignment, given: Submission) -> None:
         return
     if earlier and all(getattr(earlier[-1], name) == value for name, value in said.items()):
         return
-    if queue.audit.closed_at:
+    if item.closed_at:
         raise Refusal("This audit is closed, so its labels can no longer change.")
 
     seconds = min(given.seconds, _MAX_SECONDS)

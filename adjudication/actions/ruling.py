@@ -49,7 +49,7 @@ def diagnose(lead: User, item: Item, evaluations: Sequence[Evaluation], causes: 
         raise Refusal("This evaluator does not disagree with the item's ruling.")
     item.diagnoses.filter(evaluation__in=evaluations, current=True).update(current=False)
     Diagnosis.objects.bulk_create(
-        Diagnosis(item=item, evaluation=evaluation, causes=list(causes), note=note, created_by=lead)
+        Diagnosis(item=item, evaluation=evaluation, causes=list(dict.fromkeys(causes)), note=note, created_by=lead)
         for evaluation in evaluations
     )
 

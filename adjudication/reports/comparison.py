@@ -1,6 +1,7 @@
 """Verdicts against rulings, counted case by case so that repeated trials do not narrow an interval."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,8 @@ from adjudication.models import Audit
 from benchmarks.models import Run
 from harnesslab import bulk, stats
 
-_RULED = """adjudication_item i JOIN benchmarks_entry e ON e.trajectory_id = i.trajectory_id AND e.run_id = %(run)s"""
+_RULED = """adjudication_item i JOIN benchmarks_entry e ON e.trajectory_id = i.trajectory_id
+            AND e.run_id = ANY(%(runs)s::bigint[])"""
 _DECIDED = "i.audit_id = %(audit)s AND i.outcome IN ('pass', 'fail')"
 _CELLS = [("pass", "pass"), ("pass", "fail"), ("fail", "pass"), ("fail", "fail")]
 
@@ -48,24 +50,28 @@ class Comparison:
         return stats.clustered_rate(shares)
 
 
-def ruled_score(audit: Audit, run: Run) -> stats.Estimate | None:
-    rows = bulk.query(
-        f"""SELECT passes, trials, count(*) FROM (
-                SELECT count(*) FILTER (WHERE i.outcome = 'pass') AS passes, count(*) AS trials
-                FROM {_RULED} WHERE {_DECIDED} GROUP BY e."case", e.suite) per_case
-            GROUP BY 1, 2""",
-        {"audit": audit.pk, "run": run.pk},
-    )
-    return stats.clustered_rate({(passes, trials): count for passes, trials, count in rows})
+def ruled_scores(audit: Audit, runs: Sequence[Run]) -> dict[int, stats.Estimate | None]:
+    """By run id."""
+    cases: dict[int, dict[tuple[int, int], int]] = {run.pk: {} for run in runs}
+    for run_id, passes, trials, count in bulk.query(
+        f"""SELECT run_id, passes, trials, count(*) FROM (
+                SELECT e.run_id, count(*) FILTER (WHERE i.outcome = 'pass') AS passes, count(*) AS trials
+                FROM {_RULED} WHERE {_DECIDED} GROUP BY 1, e."case", e.suite) per_case
+            GROUP BY 1, 2, 3""",
+        {"audit": audit.pk, "runs": list(cases)},
+    ):
+        cases[run_id][passes, trials] = count
+    return {run_id: stats.clustered_rate(own) for run_id, own in cases.items()}
 
 
-def compare(audit: Audit, run: Run, evaluation_ids: list[int]) -> dict[int, Comparison]:
+def compare(audit: Audit, runs: Sequence[Run]) -> dict[int, Comparison]:
     """By evaluation id; one that shares no decided trajectory with the audit is left out."""
-    parameters = {"audit": audit.pk, "run": run.pk, "evaluations": evaluation_ids}
-    source = f"""{_RULED} JOIN benchmarks_verdict v ON v.trajectory_id = i.trajectory_id
-                 AND v.evaluation_id = ANY(%(evaluations)s::bigint[]) AND v.outcome IN ('pass', 'fail')"""
+    parameters = {"audit": audit.pk, "runs": [run.pk for run in runs]}
+    source = f"""{_RULED} JOIN benchmarks_evaluation n ON n.run_id = e.run_id
+                 JOIN benchmarks_verdict v ON v.trajectory_id = i.trajectory_id AND v.evaluation_id = n.id
+                 AND v.outcome IN ('pass', 'fail')"""
     cells = [f"(v.outcome = '{verdict}' AND i.outcome = '{ruling}')::int" for verdict, ruling in _CELLS]
-    if run.size == run.cases:
+    if all(run.size == run.cases for run in runs):
         per_case = f"SELECT v.evaluation_id, {', '.join(cells)} FROM {source} WHERE {_DECIDED}"
     else:
         per_case = f"""SELECT v.evaluation_id, {", ".join(f"sum({cell})" for cell in cells)}

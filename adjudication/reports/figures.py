@@ -41,7 +41,7 @@ class Figures:
     def causes(self) -> list[tuple[str, str]]:
         """A chart for each evaluator whose disagreements have root causes, with its name."""
         known = all_causes()
-        drawn = []
+        drawn: list[tuple[str, str]] = []
         for row in self.report.rows:
             if row.comparison and row.comparison.diagnosed:
                 url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&cause="

@@ -1,14 +1,18 @@
 """How far an audit has come, and how well its annotators agree."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
-from adjudication.models import Audit, Item, State
+from adjudication.models import Audit, State
 from benchmarks.models import Run
 from harnesslab import stats
+
+_COLUMNS = ("state", "outcome", "with_lead", "flagged", "unblinded", "passes", "fails", "unsures")
 
 
 @dataclass
@@ -19,6 +23,16 @@ class Progress:
     ruled_by_lead: int = 0
     flagged: int = 0
     unblinded_rulings: int = 0
+
+    def add(self, row: Sequence[Any]) -> None:
+        """Values of `_COLUMNS`, and how many items have them."""
+        state, outcome, with_lead, flagged, unblinded, passes, fails, unsures, count = row
+        self.states[state] += count
+        self.outcomes[outcome] += count
+        self.votes[passes, fails, unsures] += count
+        self.ruled_by_lead += count * (with_lead and state == State.RULED)
+        self.flagged += count * flagged
+        self.unblinded_rulings += count * unblinded
 
     @property
     def items(self) -> int:
@@ -53,20 +67,17 @@ class Progress:
         return stats.agreement(self.votes)
 
 
-def items_of(audit: Audit, run: Run | None) -> QuerySet[Item]:
-    return audit.items.filter(trajectory__entries__run=run) if run else audit.items.all()
-
-
-def progress_of(audit: Audit, run: Run | None = None) -> Progress:
+def progress_of(audit: Audit) -> Progress:
     progress = Progress()
-    columns = ("state", "outcome", "with_lead", "flagged", "unblinded", "passes", "fails", "unsures")
-    for state, outcome, with_lead, flagged, unblinded, passes, fails, unsures, count in (
-        items_of(audit, run).values_list(*columns).annotate(n=Count("*"))
-    ):
-        progress.states[state] += count
-        progress.outcomes[outcome] += count
-        progress.votes[passes, fails, unsures] += count
-        progress.ruled_by_lead += count * (with_lead and state == State.RULED)
-        progress.flagged += count * flagged
-        progress.unblinded_rulings += count * unblinded
+    for row in audit.items.values_list(*_COLUMNS).annotate(n=Count("*")):
+        progress.add(row)
+    return progress
+
+
+def progress_by_run(audit: Audit, runs: Sequence[Run]) -> dict[int, Progress]:
+    """By run id. A trajectory that two runs share counts in both."""
+    progress = {run.pk: Progress() for run in runs}
+    items = audit.items.filter(trajectory__entries__run__in=runs)
+    for run_id, *row in items.values_list("trajectory__entries__run", *_COLUMNS).annotate(n=Count("*")):
+        progress[run_id].add(row)
     return progress

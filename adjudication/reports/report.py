@@ -1,11 +1,13 @@
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.urls import reverse
 
 from adjudication.models import Assignment, Audit, Item, State
-from adjudication.reports.comparison import Comparison, compare, ruled_score
-from adjudication.reports.progress import Progress, items_of, progress_of
+from adjudication.reports.comparison import Comparison, compare, ruled_scores
+from adjudication.reports.progress import Progress, progress_by_run
 from benchmarks.models import Evaluation, Run
 from harnesslab.stats import Estimate
 from harnesslab.text import counted
@@ -27,6 +29,8 @@ class Report:
     progress: Progress | None = None
     ruled_score: Estimate | None = None
     unblinded_labels: int = 0
+    unblinded_items: int = 0
+    """How many items those labels are on."""
 
     @property
     def official(self) -> Row | None:
@@ -49,7 +53,12 @@ class Report:
         subject = "The official judge" if official.evaluation.kind == "llm" else "The official evaluator"
         if not (official.comparison and self.audit and self.progress):
             score = official.evaluation.score
-            return f"{subject} passes {score.passed:,} of {counted(score.scored, *self.unit)}; none has a ruling yet."
+            lack = (
+                "none of them is ruled pass or fail"
+                if self.progress and self.progress.ruled
+                else "none has a ruling yet"
+            )
+            return f"{subject} passes {score.passed:,} of {counted(score.scored, *self.unit)}; {lack}."
         table = official.comparison.table
         verb = "differs from the model's labels" if self.audit.by_model else "is wrong"
         scope = "" if self.progress.complete else " ruled so far"
@@ -86,10 +95,34 @@ def default_audit(run: Run) -> Audit | None:
 
 def build_report(run: Run, audit: Audit | None = None) -> Report:
     audit = audit or default_audit(run)
-    evaluations = sorted(run.evaluations.all(), key=lambda evaluation: evaluation.pk != run.official_id)
-    comparisons = compare(audit, run, [evaluation.pk for evaluation in evaluations]) if audit else {}
-    rows = [Row(one, one.pk == run.official_id, comparisons.get(one.pk)) for one in evaluations]
-    if not audit:
-        return Report(run, rows)
-    unblinded = Assignment.objects.filter(unblinded=True, item__in=items_of(audit, run)).count()
-    return Report(run, rows, audit, progress_of(audit, run), ruled_score(audit, run), unblinded)
+    return build_reports([run], audit)[0] if audit else Report(run, _rows(run, run.evaluations.all(), {}))
+
+
+def build_reports(runs: Sequence[Run], audit: Audit) -> list[Report]:
+    """In the same few queries, however many runs there are."""
+    evaluations = defaultdict(list)
+    for evaluation in Evaluation.objects.filter(run__in=runs):
+        evaluations[evaluation.run_id].append(evaluation)
+    comparisons, progress, scores = compare(audit, runs), progress_by_run(audit, runs), ruled_scores(audit, runs)
+    unblinded = Assignment.objects.filter(item__audit=audit, unblinded=True).values_list(
+        "item__trajectory__entries__run"
+    )
+    counts = {
+        run_id: rest for run_id, *rest in unblinded.annotate(labels_n=Count("*"), items_n=Count("item", distinct=True))
+    }
+    return [
+        Report(
+            run,
+            _rows(run, evaluations[run.pk], comparisons),
+            audit,
+            progress[run.pk],
+            scores[run.pk],
+            *counts.get(run.pk, ()),
+        )
+        for run in runs
+    ]
+
+
+def _rows(run: Run, evaluations: Iterable[Evaluation], comparisons: dict[int, Comparison]) -> list[Row]:
+    evaluations = sorted(evaluations, key=lambda evaluation: evaluation.pk != run.official_id)
+    return [Row(one, one.pk == run.official_id, comparisons.get(one.pk)) for one in evaluations]

@@ -14,7 +14,7 @@ from adjudication.forms import DiagnosisForm, ReopenForm, RulingForm
 from adjudication.models import Audit, Item, Label, State
 from adjudication.taxonomy import all_causes
 from benchmarks.actions.verdicts import open_verdicts
-from benchmarks.models import Entry, Verdict
+from benchmarks.models import Entry, Run, Verdict
 from benchmarks.trajectory import Trajectory
 from benchmarks.views.steps import viewer_context
 from harnesslab.accounts.access import UserRequest, lead_required
@@ -24,7 +24,7 @@ from harnesslab.forms import refusal_shown_on
 @lead_required
 def item(request: UserRequest, item_id: int) -> HttpResponse:
     shown = get_object_or_404(Item.objects.select_related("audit", "run", "trajectory"), pk=item_id)
-    audit, run, record = shown.audit, shown.run, shown.trajectory.record
+    audit, run, record = shown.audit, _run_asked_about(request, shown), shown.trajectory.record
     ruling_form = RulingForm(request.POST if "version" in request.POST else None)
     if ruling_form.is_valid():
         with refusal_shown_on(ruling_form):
@@ -88,6 +88,13 @@ def _to_next_root_cause(request: UserRequest, audit: Audit, after: Verdict | Non
         return redirect(reverse("item", args=[found[0]], query={"evaluation": found[1]}))
     messages.success(request, "Every disagreement so far has a root cause.")
     return redirect(audit)
+
+
+def _run_asked_about(request: UserRequest, shown: Item) -> Run:
+    """Runs can share a trajectory, and each has its own evaluations of it."""
+    asked = request.GET.get("evaluation", "")
+    sharing = shown.audit.runs.filter(entries__trajectory=shown.trajectory_id)
+    return (sharing.filter(evaluations=asked[:18]).first() if asked.isdecimal() else None) or shown.run
 
 
 def _votes(shown: Item, record: Trajectory) -> list[dict[str, Any]]:

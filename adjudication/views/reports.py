@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from adjudication.models import Audit
-from adjudication.reports import build_report
+from adjudication.reports import build_report, build_reports
 from adjudication.reports.figures import Figures
 from benchmarks.views.runs import get_run
 from harnesslab.accounts.access import UserRequest, lead_required
@@ -24,5 +24,5 @@ def audit_report(request: UserRequest, audit_id: int) -> HttpResponse:
     runs = list(audit.runs.select_related("official").order_by("pk"))
     if len(runs) == 1:
         return redirect(reverse("run_report", args=[runs[0].pk], query={"audit": audit.pk}))
-    reports = [build_report(run, audit) for run in runs]
+    reports = build_reports(runs, audit)
     return render(request, "adjudication/audit_report.html", {"audit": audit, "reports": reports})

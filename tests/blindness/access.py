@@ -1,0 +1,22 @@
+"""Who may reach each URL, by name. A new URL needs its name here, and a new path parameter a value in `world.py`."""
+
+PUBLIC = {"health", "login", "logout", "join", "password_reset"}
+SIGNED_IN = {"home", "queues", "password_change"}
+OWN_WORK = {"queue", "resume", "review", "review_part", "label", "skip"}
+"""Only for the annotator whose queue it is. Anyone else is told that it does not exist."""
+LEADS = {
+    *("people", "events", "link_revoke", "person_role", "person_reset", "person_deactivate", "person_reactivate"),
+    *("runs", "run", "provenance", "original", "trajectory", "trajectory_part"),
+    *("audits", "audit_new", "audit", "audit_close", "items", "item", "item_reopen", "causes", "demo"),
+    *("next_dispute", "next_root_cause", "audit_report", "run_report"),
+}
+"""For leads or admins: every annotator is refused."""
+
+QUERIES = {
+    "review_part": [
+        *(f"show={part}" for part in ("policy", "tools", "reference", "verdicts")),
+        *(f"step=m1c0&show={way}" for way in ("", "raw", "onward", "download", "raw&more")),
+    ],
+    "item": ["names=1"],
+}
+"""Query strings that make a URL show something else. Each is walked too."""
