@@ -94,7 +94,7 @@ def _run_asked_about(request: UserRequest, shown: Item) -> Run:
     """Runs can share a trajectory, and each has its own evaluations of it."""
     asked = request.GET.get("evaluation", "")
     sharing = shown.audit.runs.filter(entries__trajectory=shown.trajectory_id)
-    return (sharing.filter(evaluations=asked[:18]).first() if asked.isdecimal() else None) or shown.run
+    return (sharing.filter(evaluations=int(asked[:18])).first() if asked.isdecimal() else None) or shown.run
 
 
 def _votes(shown: Item, record: Trajectory) -> list[dict[str, Any]]:
