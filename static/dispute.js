@@ -8,9 +8,11 @@ for (const source of document.querySelectorAll("[data-note-on]")) {
 }
 
 const reason = document.querySelector("[data-draft]");
+const draftKey = `reason:${location.pathname}`;
+if (document.querySelector('form[action$="/reopen/"]')) sessionStorage.removeItem(draftKey);
 if (reason) {
-  reason.value ||= sessionStorage[reason.dataset.draft] ?? "";
-  reason.addEventListener("input", () => (sessionStorage[reason.dataset.draft] = reason.value));
+  reason.value ||= sessionStorage[draftKey] ?? "";
+  reason.addEventListener("input", () => (sessionStorage[draftKey] = reason.value));
   // Arrow keys must still move between the choices, so only a key's or a pointer's click moves on.
   let arrowing = false;
   document.addEventListener("keydown", (event) => (arrowing = event.key.startsWith("Arrow")), true);

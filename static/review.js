@@ -153,9 +153,11 @@ async function save(value) {
   storeDraft();
   const { note, step_notes, broken, seconds, submission } = draft;
   let progress;
+  byId("status").textContent = "Saving…";
   try {
     progress = await post("label", { value, note, step_notes, broken, seconds, submission });
   } catch (error) {
+    byId("status").textContent = "\u00a0";
     return complain(`Not saved. ${error.message} Your label and notes are kept in this browser.`, () => save(value), error.signedOut);
   }
   localStorage.removeItem(state.draft);

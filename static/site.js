@@ -18,16 +18,26 @@ document.addEventListener("click", async (event) => {
   }
 });
 
+// A form is sent once while its answer is awaited. The wait is bounded, because a download never leaves the page.
+const RESEND_AFTER_MS = 10_000;
+let sentAt = new WeakMap();
+addEventListener("pageshow", () => (sentAt = new WeakMap()));
+
 document.addEventListener("submit", (event) => {
+  if (event.timeStamp - sentAt.get(event.target) < RESEND_AFTER_MS) return event.preventDefault();
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (!event.defaultPrevented && event.target.method === "post") sentAt.set(event.target, performance.now());
 });
 
 // A key presses the visible control that carries it in data-key. While typing, only "mod+Enter" and Escape act.
 document.addEventListener("keydown", (event) => {
   const modified = event.ctrlKey || event.metaKey;
   const typing = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
-  if (typing && event.key === "Escape") return (document.querySelector("[data-home]") ?? document.body).focus({ preventScroll: true });
+  if (typing && event.key === "Escape" && !event.isComposing) {
+    event.target.blur();
+    return document.querySelector("[data-home]")?.focus({ preventScroll: true });
+  }
   const key = modified ? `mod+${event.key}` : event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (event.altKey || event.isComposing || (typing && !modified) || document.querySelector("dialog[open]")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);

@@ -11,6 +11,12 @@ let scrolledByHand = false;
 let nearing;
 let loading = false;
 
+// Cards out of view have a guessed height. Those just above get their real one first, or the view would drift.
+function scrollToCard(card) {
+  for (let above = card, left = 40; above && left--; above = above.previousElementSibling) above.classList.add("measured");
+  card.scrollIntoView({ block: "start" });
+}
+
 function select(card, scroll = true) {
   if (!card) return;
   pane().querySelector(".current")?.classList.remove("current");
@@ -20,7 +26,7 @@ function select(card, scroll = true) {
   outlineLink(card).scrollIntoView({ block: "nearest" });
   if (!scroll) return;
   scrolledByHand = false;
-  card.scrollIntoView({ block: "start" });
+  scrollToCard(card);
   history.replaceState(null, "", `#${card.id}`);
 }
 
@@ -46,12 +52,15 @@ async function redraw(card, query) {
       const old = shown.querySelector(`#${CSS.escape(fresh.id)}`);
       if (query.show === "onward" && !old.matches(".pending")) continue;
       for (const name of ["current", "open"]) fresh.classList.toggle(name, old.classList.contains(name));
+      const focused = old.contains(document.activeElement) && document.activeElement;
       fresh.append(...old.querySelectorAll(".step-note"));
       nearing.unobserve(old);
       old.replaceWith(fresh);
+      // A note that lost the focus would turn the rest of its letters into keys.
+      if (focused) (focused.isConnected ? focused : shown).focus({ preventScroll: true });
       fresh.dispatchEvent(new Event("viewer:card", { bubbles: true }));
     }
-    if (shown.isConnected && !scrolledByHand && location.hash === `#${current().id}`) current().scrollIntoView();
+    if (shown.isConnected && !scrolledByHand && location.hash === `#${current().id}`) scrollToCard(current());
     return true;
   } catch (error) {
     complain(card, error);
