@@ -75,6 +75,14 @@ class Task(Struct, omit_defaults=True):
     reference: Reference = field(default_factory=Reference)
 
 
+class Snapshot(Struct, omit_defaults=True):
+    """The environment as the agent left it after a turn, and never as it was expected to be."""
+
+    turn: int
+    """As in `Step.turn`, so 0 is the state before the first."""
+    state: dict[str, Any] = {}
+
+
 class Trajectory(Struct, omit_defaults=True):
     """One attempt at a case."""
 
@@ -88,6 +96,9 @@ class Trajectory(Struct, omit_defaults=True):
     policy: str = ""
     tools: list[Tool] = []
     steps: list[Step] = []
+    states: list[Snapshot] = []
+    context: dict[str, Any] = {}
+    """Live facts that the agent was given outside its messages. Annotators see them."""
     ending: str = ""
     """Why it stopped, in the harness's word, when that was not a normal finish."""
     lacks: list[str] = []

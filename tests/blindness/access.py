@@ -9,6 +9,7 @@ LEADS = {
     *("runs", "run", "provenance", "original", "trajectory", "trajectory_part"),
     *("audits", "audit_new", "audit", "audit_close", "items", "item", "item_reopen", "causes", "demo"),
     *("next_dispute", "next_root_cause", "audit_report", "run_report"),
+    *("jobs", "job", "job_cancel", "job_resume"),
 }
 """For leads or admins: every annotator is refused."""
 

@@ -8,10 +8,13 @@ from benchmarks.actions.verdicts import copy_official_to_entries, recount
 from benchmarks.models import Verdict
 from harnesslab.accounts.actions import invite
 from harnesslab.accounts.models import Link, User
+from harnesslab.jobs.actions import start_job
+from harnesslab.jobs.models import Job
 from tests.adjudication.support import audit_of, item_of, label, place, rule, vote
 from tests.benchmarks.support import imported_run
 from tests.conftest import person
 from tests.formats.samples import save, tau_results, tau_simulation, tau_task
+from tests.jobs.test_engine import Scripted
 
 REFERENCE = {"canary-reference", "canary-statement", "canary-purpose"}
 CANARIES = REFERENCE | {
@@ -43,6 +46,7 @@ class World:
             "file_id": item.run.files.get().pk,
             "user_id": self.colleagues[0].pk,
             "link_id": Link.objects.get().pk,
+            "job_id": Job.objects.get(kind="scripted").pk,
             "token": "no-such-token",
         }
 
@@ -89,5 +93,6 @@ def build_world(folder, lead, annotator):
     audit = audit_of(lead, [run], [annotator, *colleagues], name="canary-audit")
     for number in (0, 1):
         label(audit, number, annotator, "p", note="My own note.")
+    start_job(Scripted, "canary-run", {})
     invite(lead, "annotator")
     return World(audit, lead, annotator, colleagues)
