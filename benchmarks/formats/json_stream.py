@@ -133,7 +133,7 @@ class JsonStream:
             self._read(max(CHUNK_BYTES, min(held, MAX_RECORD_CHARACTERS - held)))
         value, end = decoded
         self._check_size(end - self._position)
-        if _too_deep(value):
+        if too_deep(value):
             raise self._nested_too_deep()
         self._lookahead = min(max(self._lookahead, end - self._position), CHUNK_BYTES // 4)
         self._position = end
@@ -183,7 +183,7 @@ class JsonStream:
         return BadFile(self._file, f"{cause}.")
 
 
-def _too_deep(value: Any) -> bool:
+def too_deep(value: Any) -> bool:
     level = [value]
     for _ in range(MAX_NESTING + 1):
         level = gc.get_referents(*level)  # the members of every list and dict in one call

@@ -1,0 +1,50 @@
+"""Reads a JSON Lines file of any size one line at a time."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import msgspec
+
+from benchmarks.formats.json_stream import DECODER, MAX_NESTING, too_deep
+from benchmarks.formats.reading import BadFile, SourceFile
+from benchmarks.formats.text_lines import text_lines
+
+T = TypeVar("T")
+_decode_strictly = msgspec.json.Decoder().decode
+
+
+def json_lines(file: SourceFile, shape: type[T], *, progress: bool = True) -> Iterator[T]:
+    return (record for _, record in numbered_lines(file, shape, progress=progress))
+
+
+def numbered_lines(file: SourceFile, shape: type[T], *, progress: bool = True) -> Iterator[tuple[int, T]]:
+    """Each record with the number of its line."""
+    for number, line in enumerate(text_lines(file, newline="\n", progress=progress), 1):
+        if not line.isspace():
+            yield number, shaped(file, _decode(file, line, number), shape, f"line {number}")
+
+
+def shaped(file: SourceFile, value: Any, shape: type[T], place: str) -> T:
+    try:
+        return msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise BadFile(file, f"has the wrong shape in {place} ({error}).") from error
+
+
+def _decode(file: SourceFile, line: str, number: int) -> Any:
+    try:
+        try:
+            value = _decode_strictly(line)
+        except ValueError:  # NaN, a lone surrogate, or the BOM of a file that was appended to this one
+            value = DECODER.decode(line.removeprefix("\ufeff"))
+        if too_deep(value):
+            raise RecursionError
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at")
+        raise BadFile(file, f"is cut off or damaged in line {number} ({cause}).") from error
+    except RecursionError as error:
+        raise BadFile(file, f"is nested more than {MAX_NESTING} levels deep in line {number}.") from error
+    except ValueError as error:
+        raise BadFile(file, f"has a number too long to read in line {number}.") from error
+    return value
