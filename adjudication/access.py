@@ -10,6 +10,8 @@ def access_queue(user: User, queue_id: int) -> Queue:
     return get_object_or_404(Queue.objects.select_related("audit"), pk=queue_id, annotator=user)
 
 
-def access_assignment(user: User, queue_id: int, position: int) -> Assignment:
-    assignments = Assignment.objects.select_related("queue__audit", "item__trajectory")
+def access_assignment(user: User, queue_id: int, position: int, *, to_read: bool = False) -> Assignment:
+    """`to_read` brings the audit and the trajectory along."""
+    related = ["queue__audit", "item__trajectory"] if to_read else ["queue"]
+    assignments = Assignment.objects.select_related(*related)
     return get_object_or_404(assignments, queue=queue_id, position=position, queue__annotator=user)

@@ -37,7 +37,7 @@ function storeDraft() {
 function markOutline() {
   document.querySelectorAll(".outline .noted").forEach((link) => link.classList.remove("noted"));
   for (const step of Object.keys(draft.step_notes)) {
-    document.querySelector(`.outline [href="#s-${CSS.escape(step)}"]`)?.classList.add("noted");
+    document.querySelector(`#main .outline [href="#s-${CSS.escape(step)}"]`)?.classList.add("noted");
   }
 }
 
@@ -72,6 +72,34 @@ async function fetchPanes(url) {
   return holder.content.firstElementChild;
 }
 
+// The next item waits under this one, already laid out, without ids and out of reach of keys and screen readers.
+function layOutBehind(panes, url) {
+  if (prefetched?.url !== url) return panes;
+  renameAttribute(panes, "id", "data-id");
+  Object.assign(panes, { inert: true, ariaHidden: "true" });
+  document.querySelector(".panes[inert]")?.remove();
+  byId("main").after(panes);
+  return panes;
+}
+
+function bringForward(panes) {
+  const old = byId("main");
+  if (!panes.isConnected) {
+    document.querySelector(".panes[inert]")?.remove();
+    old.after(panes);
+  }
+  old.remove();
+  renameAttribute(panes, "data-id", "id");
+  Object.assign(panes, { inert: false, ariaHidden: null });
+}
+
+function renameAttribute(root, from, to) {
+  for (const element of [root, ...root.querySelectorAll(`[${from}]`)].filter((one) => one.hasAttribute(from))) {
+    element.setAttribute(to, element.getAttribute(from));
+    element.removeAttribute(from);
+  }
+}
+
 function begin(progress) {
   state = JSON.parse(byId("state").textContent);
   const stored = state.closed ? {} : JSON.parse(localStorage[state.draft] ?? "{}");
@@ -87,10 +115,10 @@ function begin(progress) {
   }
   if (draft.value) complain(`Your label “${draft.value}” is not saved yet.`, () => save(draft.value));
   else if (draft.edited) byId("status").textContent = "Your unsaved notes are restored.";
-  if (sessionStorage.guidelineFolded) document.querySelector(".guideline")?.removeAttribute("open");
+  document.querySelector(".guideline")?.toggleAttribute("open", !sessionStorage.guidelineFolded);
   activeAt = performance.now();
   const url = state.upcoming;
-  prefetched = url && { url, panes: new Promise((painted) => setTimeout(painted, 30)).then(() => fetchPanes(url)).catch(() => null) };
+  prefetched = url && { url, panes: new Promise((painted) => setTimeout(painted, 50)).then(() => fetchPanes(url)).then((panes) => layOutBehind(panes, url)).catch(() => null) };
 }
 
 async function show(url, progress) {
@@ -100,7 +128,7 @@ async function show(url, progress) {
   tick();
   storeDraft();
   history.pushState(null, "", url);
-  byId("main").replaceWith(panes);
+  bringForward(panes);
   begin(progress);
   document.dispatchEvent(new Event("viewer:shown"));
 }
@@ -204,9 +232,9 @@ document.addEventListener("focusout", ({ target }) => {
   // Later, so that a click that took the focus lands before the page shifts.
   if (target.matches(".step-note textarea")) setTimeout(() => target.value.trim() || target === document.activeElement || target.parentElement.remove(), 150);
 });
-document.addEventListener("toggle", ({ target }) => {
-  if (target.matches(".guideline")) sessionStorage.guidelineFolded = target.open ? "" : "yes";
-}, true);
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".guideline > summary")) sessionStorage.guidelineFolded = target.parentElement.open ? "yes" : "";
+});
 for (const name of ["keydown", "pointerdown", "wheel"]) document.addEventListener(name, tick, { passive: true, capture: true });
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden) return void (activeAt = performance.now());

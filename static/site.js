@@ -40,7 +40,7 @@ document.addEventListener("keydown", (event) => {
   }
   const key = modified ? `mod+${event.key}` : event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (event.altKey || event.isComposing || (typing && !modified) || document.querySelector("dialog[open]")) return;
-  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  const control = document.querySelector(`[data-key="${CSS.escape(key)}"]:not([inert] *)`);
   if (!control) return;
   event.preventDefault();
   // A held key may scroll through steps but must never label a row of items.

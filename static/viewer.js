@@ -23,7 +23,7 @@ function select(card, scroll = true) {
   document.querySelector(".outline [aria-current]")?.removeAttribute("aria-current");
   card.classList.add("current");
   outlineLink(card).setAttribute("aria-current", "step");
-  outlineLink(card).scrollIntoView({ block: "nearest" });
+  if (card.previousElementSibling || scroll) outlineLink(card).scrollIntoView({ block: "nearest" });
   if (!scroll) return;
   scrolledByHand = false;
   scrollToCard(card);
@@ -78,7 +78,7 @@ async function loadNearCards() {
 }
 
 function following(selector) {
-  const links = [...document.querySelectorAll(".outline a")];
+  const links = [...document.querySelectorAll("#main .outline a")];
   const from = links.indexOf(outlineLink(current())) + 1;
   const link = [...links.slice(from), ...links.slice(0, from)].find((one) => one.matches(selector));
   return link && document.getElementById(link.getAttribute("href").slice(1));

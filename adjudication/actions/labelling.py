@@ -1,13 +1,13 @@
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef
+from django.db.models import F
 from msgspec import Meta, Struct
+from psycopg.types.json import Jsonb
 
 from adjudication.actions.settling import settle
-from adjudication.models import Assignment, Item, Label
-from benchmarks.models import Sighting
+from adjudication.models import Assignment, Item
 from harnesslab import bulk
 from harnesslab.errors import Refusal
 from harnesslab.text import storable
@@ -26,15 +26,37 @@ class Submission(Struct):
     seconds: Annotated[float, Meta(ge=0)] = 0
 
 
+# Annotators wait on a save, and the ORM takes longer to write these two statements than Postgres to run them.
+_LOCK = """
+    SELECT i.*, a.value AS own_value, u.closed_at, u.guideline_version,
+           EXISTS (SELECT FROM benchmarks_sighting WHERE user_id = %s AND trajectory_id = i.trajectory_id) AS seen
+    FROM adjudication_item i JOIN adjudication_assignment a ON a.item_id = i.id
+    JOIN adjudication_audit u ON u.id = i.audit_id
+    WHERE a.id = %s FOR NO KEY UPDATE OF i, a"""
+_SAVE = """
+    WITH summary AS (
+        UPDATE adjudication_assignment
+        SET value = %(value)s, broken = %(broken)s, unblinded = %(unblinded)s, seconds = seconds + %(seconds)s,
+            independent_value = CASE WHEN %(independent)s THEN %(value)s ELSE independent_value END
+        WHERE id = %(assignment)s
+    ), label AS (
+        INSERT INTO adjudication_label
+            (assignment_id, value, note, step_notes, broken, seconds, unblinded, guideline_version, submission)
+        VALUES (%(assignment)s, %(value)s, %(note)s, %(step_notes)s, %(broken)s, %(seconds)s, %(unblinded)s,
+                %(guideline_version)s, %(submission)s)
+    )
+    UPDATE adjudication_queue SET done = done + %(first)s::int WHERE id = %(queue)s RETURNING done"""
+
+
 @transaction.atomic
 def save_label(assignment: Assignment, given: Submission) -> None:
     """Saying the same again, or repeating a request, changes nothing. Refreshes `assignment.queue`'s progress."""
     queue = assignment.queue
-    seen = Sighting.objects.filter(user=queue.annotator_id, trajectory=OuterRef("trajectory"))
-    locked = Item.objects.select_for_update(no_key=True, of=["self"])
-    item = locked.annotate(seen=Exists(seen), closed_at=F("audit__closed_at")).get(pk=assignment.item_id)
-    earlier = list(assignment.labels.order_by("pk"))
-    said = {
+    item: Any = next(iter(Item.objects.raw(_LOCK, [queue.annotator_id, assignment.pk])), None)
+    if item is None:
+        raise Refusal("This item has just been given to someone else.")
+    earlier = list(assignment.labels.order_by("pk")) if item.own_value else []
+    said: dict[str, Any] = {
         "value": given.value,
         "note": storable(given.note.strip()),
         "step_notes": _step_notes(assignment, given.step_notes),
@@ -46,25 +68,19 @@ def save_label(assignment: Assignment, given: Submission) -> None:
         return
     if item.closed_at:
         raise Refusal("This audit is closed, so its labels can no longer change.")
-
-    seconds = min(given.seconds, _MAX_SECONDS)
-    summary = {"value": given.value, "broken": given.broken, "unblinded": item.seen}
-    if not (earlier and item.ever_ruled):
-        summary["independent_value"] = given.value
-    if not Assignment.objects.filter(pk=assignment.pk).update(**summary, seconds=F("seconds") + seconds):
-        raise Refusal("This item has just been given to someone else.")
-    Label.objects.create(
-        assignment=assignment,
-        **said,
-        seconds=seconds,
-        unblinded=item.seen,
-        guideline_version=queue.audit.guideline_version,
-        submission=given.submission,
-    )
+    row = said | {
+        "step_notes": Jsonb(said["step_notes"]),
+        "assignment": assignment.pk,
+        "queue": queue.pk,
+        "seconds": min(given.seconds, _MAX_SECONDS),
+        "submission": given.submission,
+        "unblinded": item.seen,
+        "guideline_version": item.guideline_version,
+        "first": not earlier,
+        "independent": not (earlier and item.ever_ruled),
+    }
+    queue.done = bulk.query(_SAVE, row)[0][0]
     settle([item], labels_changed=True)
-    if not earlier:
-        statement = "UPDATE adjudication_queue SET done = done + 1 WHERE id = %s RETURNING done"
-        queue.done = bulk.query(statement, [queue.pk])[0][0]
 
 
 def skip(assignment: Assignment) -> None:

@@ -5,6 +5,7 @@ from django.db.models.functions import Now
 from django.urls import reverse
 
 from adjudication.models.audits import Audit, Item
+from harnesslab import bulk
 
 
 class Queue(models.Model):
@@ -38,8 +39,9 @@ class Queue(models.Model):
 
     def upcoming(self, count: int, besides: int = 0) -> list[int]:
         """Positions of the unlabelled items that come next. Skipped ones come last."""
-        waiting = self.assignments.filter(value="").exclude(position=besides).order_by("skips", "position")
-        return list(waiting.values_list("position", flat=True)[:count])
+        statement = """SELECT position FROM adjudication_assignment WHERE queue_id = %s AND value = ''
+                       AND position <> %s ORDER BY skips, position LIMIT %s"""
+        return [position for (position,) in bulk.query(statement, [self.pk, besides, count])]
 
 
 class Assignment(models.Model):

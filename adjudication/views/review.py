@@ -43,7 +43,7 @@ def resume(request: UserRequest, queue_id: int) -> HttpResponse:
 @vary_on_headers("X-Requested-With")
 @ensure_csrf_cookie
 def review(request: UserRequest, queue_id: int, position: int) -> HttpResponse:
-    assignment = access_assignment(request.user, queue_id, position)
+    assignment = access_assignment(request.user, queue_id, position, to_read=True)
     own, record, label = assignment.queue, assignment.item.trajectory.record, assignment.label
     positions = own.assignments.values_list("position", flat=True)
     gapless = own.size == own.last_position
@@ -71,7 +71,8 @@ def review(request: UserRequest, queue_id: int, position: int) -> HttpResponse:
 
 
 def review_part(request: UserRequest, queue_id: int, position: int) -> HttpResponse:
-    return part_response(request, access_assignment(request.user, queue_id, position).item.trajectory.record)
+    assignment = access_assignment(request.user, queue_id, position, to_read=True)
+    return part_response(request, assignment.item.trajectory.record)
 
 
 @require_POST

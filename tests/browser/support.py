@@ -55,7 +55,7 @@ def tab_to(page, control):
 
 
 def expect_item(page, position):
-    expect(page.locator("h1")).to_have_text(re.compile(rf"item {position}$"))
+    expect(page.locator("#main h1")).to_have_text(re.compile(rf"item {position}$"))
 
 
 def label(page, key, then):

@@ -44,17 +44,17 @@ def take_notes(page):
 
 def expect_notes(page):
     expect(page.locator("#s-m1c0 textarea")).to_have_value("wrong order")
-    expect(page.get_by_label("Comment")).to_have_value("half a thought")
-    expect(page.get_by_label("Broken task")).to_be_checked()
-    expect(page.locator(".outline .noted i")).to_have_text(["2"])
+    expect(page.locator("#main").get_by_label("Comment")).to_have_value("half a thought")
+    expect(page.locator("#main").get_by_label("Broken task")).to_be_checked()
+    expect(page.locator("#main .outline .noted i")).to_have_text(["2"])
 
 
 def test_notes_skipping_and_revising(page):
     take_notes(page)
     label(page, "f", then=2)
     expect(page.locator("#done")).to_have_text("1 of 3")
-    expect(page.get_by_label("Comment")).to_have_value("")
-    expect(page.get_by_label("Broken task")).not_to_be_checked()
+    expect(page.locator("#main").get_by_label("Comment")).to_have_value("")
+    expect(page.locator("#main").get_by_label("Broken task")).not_to_be_checked()
 
     press(page, "h")
     expect_item(page, 1)
@@ -64,7 +64,7 @@ def test_notes_skipping_and_revising(page):
     write(page, "c", "later")
     label(page, "s", then=3)
     label(page, "p", then=2)
-    expect(page.get_by_label("Comment")).to_have_value("later")
+    expect(page.locator("#main").get_by_label("Comment")).to_have_value("later")
     go(page, "p")
     expect(page.get_by_text("3 of 3 labelled")).to_be_visible()
     assert saved() == [
@@ -166,7 +166,7 @@ def test_a_closed_audit_is_read_only(page, queue, lead, console):
     expect(page.get_by_role("alert")).to_contain_text("Not saved. This audit is closed")
 
     page.goto(f"/review/{queue.pk}/1/")
-    expect(page.get_by_text("This audit is closed.")).to_be_visible()
+    expect(page.locator("#main").get_by_text("This audit is closed.")).to_be_visible()
     press(page, "p", "b", "s", "n")
     write(page, "c", "more")
     expect_notes(page)

@@ -56,16 +56,16 @@ def test_keys_and_parts_on_demand(page_of, outsider, scratch):
     press(page, "Escape")
     for part, words in [("policy", "Be kind."), ("tools", "Looks it up.")]:
         assert words not in page.content() and not any(f"show={part}" in url for url in requests)
-        page.locator(f"[data-part={part}] > summary").click()
-        expect(page.locator(".side")).to_contain_text(words)
+        page.locator(f"#main [data-part={part}] > summary").click()
+        expect(page.locator("#main .side")).to_contain_text(words)
     assert not Label.objects.exists()
 
 
 def test_two_thousand_steps_load_as_they_come_near(page_of, outsider, scratch):
     calls = (tau_call("get_order_details", {"n": n}, f"result {n}", f"c{n}") for n in range(1, 2001))
     page, _ = review_page(page_of, outsider, tau_file(scratch, [one for call in calls for one in call], cases=["1"]))
-    expect(page.locator(".step")).to_have_count(2000)
-    page.locator(".outline a").nth(999).click()
+    expect(page.locator("#main .step")).to_have_count(2000)
+    page.locator("#main .outline a").nth(999).click()
     expect(page.locator("#s-m1998c0")).to_contain_text("result 1000")
     page.wait_for_timeout(300)  # the cards around it settle, and must not push it away
     expect_step(page, 1000)
