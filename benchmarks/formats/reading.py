@@ -1,12 +1,14 @@
 """What a format is given and what it hands to the importer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from benchmarks.trajectory import Label, Trajectory, Verdict
 from harnesslab.errors import Refusal
+
+EvaluatorKind = Literal["deterministic", "llm", "mixed"]
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,14 @@ class SourceFile:
     """The user named this file rather than a folder around it, so it is refused where another would be skipped."""
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user said about the files, where content cannot tell."""
+
+    fields: Mapping[str, str] = field(default_factory=dict)
+    """For chat logs: a field's usual name to its dotted path in these records."""
+
+
 class BadFile(Refusal):
     def __init__(self, file: SourceFile, cause: str) -> None:
         super().__init__(f"{file.name}: {cause}")
@@ -29,7 +39,7 @@ class BadFile(Refusal):
 @dataclass(frozen=True)
 class Evaluator:
     name: str
-    kind: Literal["deterministic", "llm", "mixed"]
+    kind: EvaluatorKind
     official: bool = False
     """The benchmark's published scores use it. Without one, a run's first evaluator stands in."""
 
@@ -71,6 +81,7 @@ class Recognised:
     readings: list[Reading] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """A sentence for each file that was left out, naming it and the cause."""
+    options: ReadOptions = field(default_factory=ReadOptions)
 
     def skip(self, file: SourceFile, cause: str) -> None:
         if file.named:

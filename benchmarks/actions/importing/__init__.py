@@ -1,11 +1,12 @@
 """Files become runs, all of them or none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from benchmarks.actions.importing.joining import Imported, join_run
+from benchmarks.actions.importing.joining import Imported, add_files, join_run
 from benchmarks.actions.importing.originals import Originals
 from benchmarks.actions.importing.staging import stage
 from benchmarks.formats import recognise
@@ -49,6 +50,19 @@ def import_files(files: Sequence[SourceFile], *, name: str = "", user: User | No
     if sum(one.trajectories + one.verdicts for one in imported.values()) >= _LARGE:
         bulk.analyze(Trajectory, Entry, Verdict)
     return ImportResult(list(imported.values()), recognised.skipped)
+
+
+@contextmanager
+def table_kept(run: Run, file: SourceFile) -> Iterator[None]:
+    """One transaction in which a table is applied to a run and then joins its originals."""
+    if not file.path.is_file():
+        raise Refusal(f"{file.path}: no such file.")
+    with transaction.atomic():
+        lock_imports()
+        with Originals() as originals:
+            originals.start([file])
+            yield
+            add_files(run, originals.finish([file]))
 
 
 def _apply_name(imported: list[Imported], name: str) -> None:

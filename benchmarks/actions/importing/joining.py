@@ -54,16 +54,11 @@ def join_run(reading: Reading, staged: Staged, files: list[tuple[SourceFile, Art
         created_by=user,
     )
     _add_provenance(run, reading)
-    files_are_new = _add_files(run, files)
+    files_are_new = add_files(run, files)
     described = {storable(evaluator.name[:200]): evaluator for evaluator in reading.evaluators}
     official_before = run.official_id
-    new_verdicts = {}
-    for name in staged.evaluators:
-        evaluator = described.get(name, Evaluator(name, "mixed"))
-        evaluation = _evaluation_extended(run, name, evaluator.kind, may_repeat=files_are_new)
-        new_verdicts[evaluation] = _add_verdicts(evaluation)
-        if run.official_id is None or (evaluator.official and run.official_stands_in):
-            run.official, run.official_stands_in = evaluation, not evaluator.official
+    evaluators = [described.get(name, Evaluator(name, "mixed")) for name in staged.evaluators]
+    new_verdicts = add_staged_verdicts(run, evaluators, may_repeat=files_are_new)
 
     new_entries = _add_entries(run)
     run.size += new_entries
@@ -74,14 +69,31 @@ def join_run(reading: Reading, staged: Staged, files: list[tuple[SourceFile, Art
         )
         run.cases = bulk.query(distinct_cases, [run.pk])[0][0]
     run.save()
-    for evaluation, added in new_verdicts.items():
-        if added:
-            recount(evaluation)
-    if existing and run.official and (run.official_id != official_before or new_verdicts.get(run.official)):
-        copy_official_to_entries(run)
+    refresh_scores(run, new_verdicts, official_before, entries_are_new=not existing)
     replies = labels_found.send(Run, run=run, user=user, labels=staged.labels) if staged.labels else []
     new_labels = sum(int(reply or 0) for _, reply in replies)
     return Imported(run, not existing, new_entries, sum(new_verdicts.values()), new_labels, staged.improved)
+
+
+def add_staged_verdicts(run: Run, evaluators: list[Evaluator], *, may_repeat: bool) -> dict[Evaluation, int]:
+    """Returns how many each evaluation gained. The caller saves the run, whose official evaluation may change."""
+    new_verdicts = {}
+    for evaluator in evaluators:
+        evaluation = _evaluation_extended(run, storable(evaluator.name[:200]), evaluator.kind, may_repeat)
+        new_verdicts[evaluation] = _add_verdicts(evaluation)
+        if run.official_id is None or (evaluator.official and run.official_stands_in):
+            run.official, run.official_stands_in = evaluation, not evaluator.official
+    return new_verdicts
+
+
+def refresh_scores(
+    run: Run, new_verdicts: dict[Evaluation, int], official_before: int | None, *, entries_are_new: bool = False
+) -> None:
+    for evaluation, added in new_verdicts.items():
+        if added:
+            recount(evaluation)
+    if not entries_are_new and run.official and (run.official_id != official_before or new_verdicts.get(run.official)):
+        copy_official_to_entries(run)
 
 
 def _run_extended() -> Run | None:
@@ -116,7 +128,7 @@ def _update_notices(run: Run, reading: Reading, read: int, new: int) -> None:
         run.notices = list(dict.fromkeys([*kept, *map(storable, reading.notices)]))
 
 
-def _add_files(run: Run, files: list[tuple[SourceFile, Artifact]]) -> bool:
+def add_files(run: Run, files: list[tuple[SourceFile, Artifact]]) -> bool:
     known = set(run.files.values_list("artifact_id", flat=True))
     new = {kept.pk: storable(file.name) for file, kept in files if kept.pk not in known}
     RunFile.objects.bulk_create(RunFile(run=run, artifact_id=sha256, name=name) for sha256, name in new.items())

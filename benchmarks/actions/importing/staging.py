@@ -47,13 +47,26 @@ class _Prepared(NamedTuple):
     labels: list[trajectory.Label]
 
 
-def stage(reading: Reading) -> Staged:
-    entry_columns = bulk.column_types(Entry, ENTRY_COLUMNS)
-    verdict_columns = {"trajectory_id": "bigint", "evaluator": "text"} | bulk.column_types(Verdict, VERDICT_COLUMNS)
-    for table, columns in ("staged_entry", entry_columns), ("staged_verdict", verdict_columns):
-        declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
-        bulk.execute(f"DROP TABLE IF EXISTS pg_temp.{table}; CREATE TEMP TABLE {table} ({declared}) ON COMMIT DROP")
+def _temporary(table: str, columns: dict[str, str]) -> dict[str, str]:
+    declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
+    bulk.execute(f"DROP TABLE IF EXISTS pg_temp.{table}; CREATE TEMP TABLE {table} ({declared}) ON COMMIT DROP")
+    return columns
 
+
+def _verdict_table() -> dict[str, str]:
+    columns = {"trajectory_id": "bigint", "evaluator": "text"} | bulk.column_types(Verdict, VERDICT_COLUMNS)
+    return _temporary("staged_verdict", columns)
+
+
+def stage_verdicts(verdicts: Iterable[tuple[int, trajectory.Verdict]]) -> None:
+    """Verdicts on stored trajectories, each with its trajectory's id."""
+    bulk.copy_rows("staged_verdict", _verdict_table(), ((pk, one.evaluator, *verdict_row(one)) for pk, one in verdicts))
+    bulk.execute("ANALYZE staged_verdict (trajectory_id, evaluator)")
+
+
+def stage(reading: Reading) -> Staged:
+    entry_columns = _temporary("staged_entry", bulk.column_types(Entry, ENTRY_COLUMNS))
+    verdict_columns = _verdict_table()
     staged = Staged()
     for batch in _read_ahead(_batches(_prepare(attempt, reading, staged) for attempt in reading.attempts)):
         ids = _store_trajectories(batch, staged)
