@@ -14,7 +14,7 @@ from django.db import connection, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from harnesslab.accounts.models import Event, Link, Purpose, Role, User, hash_token
+from harnesslab.accounts.models import Event, Link, Purpose, Role, Token, User, hash_token
 from harnesslab.errors import Refusal
 
 LIFETIMES = {
@@ -34,12 +34,21 @@ def site_url(path: str) -> str:
     return settings.SITE_URL.rstrip("/") + path
 
 
+def find_user(username: str) -> User:
+    """For commands: the refusal names the admins."""
+    try:
+        return User.objects.get_by_natural_key(username)
+    except User.DoesNotExist:
+        admins = ", ".join(User.objects.active_admins().order_by("pk").values_list("username", flat=True))
+        raise Refusal(f"Nobody has the username {username!r} (admins: {admins or 'none'}).") from None
+
+
 def find_link(token: str) -> Link | None:
     return Link.objects.usable().select_related("user").filter(token_hash=hash_token(token)).first()
 
 
 @contextmanager
-def _exclusive() -> Iterator[None]:
+def exclusive() -> Iterator[None]:
     """A transaction that waits for other changes to people: no link works twice, no two admins remove each other."""
     with transaction.atomic():
         with connection.cursor() as cursor:
@@ -47,7 +56,7 @@ def _exclusive() -> Iterator[None]:
         yield
 
 
-@_exclusive()
+@exclusive()
 def first_admin_path() -> str | None:
     """A fresh link that creates an admin, as long as the site has no active one."""
     if User.objects.active_admins().exists():
@@ -55,7 +64,7 @@ def first_admin_path() -> str | None:
     return _issue(None, Purpose.FIRST_ADMIN, role=Role.ADMIN)
 
 
-@_exclusive()
+@exclusive()
 def invite(actor: User | None, role: str, note: str = "") -> str:
     """Returns the link's path, which cannot be recovered later."""
     _check_role(role)
@@ -66,7 +75,7 @@ def invite(actor: User | None, role: str, note: str = "") -> str:
     return path
 
 
-@_exclusive()
+@exclusive()
 def revoke_link(actor: User, link_id: int) -> None:
     link = Link.objects.usable().managed_by(actor).filter(pk=link_id).first()
     if link is None:
@@ -75,7 +84,7 @@ def revoke_link(actor: User, link_id: int) -> None:
     log_event(actor, "revoked a link", f"{link.get_purpose_display()} for {link.user or link.note or link.role}")
 
 
-@_exclusive()
+@exclusive()
 def join(token: str, username: str, password: str) -> User:
     link = find_link(token)
     if link is None or link.purpose == Purpose.RESET:
@@ -88,7 +97,7 @@ def join(token: str, username: str, password: str) -> User:
     return user
 
 
-@_exclusive()
+@exclusive()
 def start_reset(actor: User | None, user: User) -> str:
     """Voids the password at once, which ends the person's sessions, and returns the path that sets a new one."""
     user.refresh_from_db()
@@ -100,12 +109,12 @@ def start_reset(actor: User | None, user: User) -> str:
     user.save(update_fields=["password"])
     _clear_lockout(user)
     Link.objects.filter(user=user).revoke()
-    _revoke_links_made_by(user)
+    _revoke_what_was_made_by(user)
     log_event(actor, "reset a password", user.username)
     return _issue(actor, Purpose.RESET, user=user)
 
 
-@_exclusive()
+@exclusive()
 def finish_reset(token: str, password: str) -> User:
     link = find_link(token)
     if link is None or link.user is None:
@@ -116,7 +125,7 @@ def finish_reset(token: str, password: str) -> User:
     return link.user
 
 
-@_exclusive()
+@exclusive()
 def change_password(user: User, password: str) -> None:
     checked = user.password
     user.refresh_from_db()
@@ -126,7 +135,7 @@ def change_password(user: User, password: str) -> None:
     log_event(user, "changed their password")
 
 
-@_exclusive()
+@exclusive()
 def change_role(actor: User | None, user: User, role: str) -> None:
     _check_role(role)
     user.refresh_from_db()
@@ -141,9 +150,9 @@ def change_role(actor: User | None, user: User, role: str) -> None:
     log_event(actor, "changed a role", f"{user} from {before} to {role}")
 
 
-@_exclusive()
+@exclusive()
 def deactivate(actor: User | None, user: User) -> None:
-    """The account and all its work stay. Its sessions and unused links end."""
+    """The account and all its work stay. Its sessions, tokens and unused links end."""
     user.refresh_from_db()
     if not user.is_active:
         return
@@ -152,11 +161,11 @@ def deactivate(actor: User | None, user: User) -> None:
     user.session_generation += 1
     user.save(update_fields=["is_active", "session_generation"])
     Link.objects.filter(user=user).revoke()
-    _revoke_links_made_by(user)
+    _revoke_what_was_made_by(user)
     log_event(actor, "deactivated", user.username)
 
 
-@_exclusive()
+@exclusive()
 def reactivate(actor: User | None, user: User) -> None:
     user.refresh_from_db()
     if user.is_active:
@@ -172,7 +181,7 @@ def _issue(actor: User | None, purpose: Purpose, **fields: Any) -> str:
     token = secrets.token_urlsafe(32)
     expires_at = timezone.now() + LIFETIMES[purpose]
     link = Link(token_hash=hash_token(token), purpose=purpose, created_by=actor, expires_at=expires_at, **fields)
-    with _refusing_invalid():
+    with refusing_invalid():
         link.clean_fields(exclude={"user", "created_by", "used_at", "revoked_at"})
     link.save()
     return reverse("password_reset" if purpose == Purpose.RESET else "join", args=[token])
@@ -185,7 +194,7 @@ def _spend(link: Link, user: User) -> None:
 
 
 def _save_with_password(user: User, password: str) -> None:
-    with _refusing_invalid():
+    with refusing_invalid():
         validate_password(password, user)
         user.set_password(password)
         user.full_clean()
@@ -193,7 +202,7 @@ def _save_with_password(user: User, password: str) -> None:
 
 
 @contextmanager
-def _refusing_invalid() -> Iterator[None]:
+def refusing_invalid() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
@@ -210,8 +219,9 @@ def _keep_an_admin(leaving: User) -> None:
         raise Refusal(f"{leaving} is the only admin, so make someone else an admin first.")
 
 
-def _revoke_links_made_by(user: User) -> None:
-    """Whoever held the account could otherwise come back through an invitation made with it."""
+def _revoke_what_was_made_by(user: User) -> None:
+    """Whoever held the account could otherwise come back through an invitation or a token made with it."""
+    Token.objects.filter(user=user).revoke()
     Link.objects.filter(created_by=user).revoke()
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth import forms as auth_forms
 
-from harnesslab.accounts.models import USERNAME_TAKEN, Link, User
+from harnesslab.accounts.models import USERNAME_TAKEN, Link, Token, User
 
 PASSWORD_HELP = "At least 10 characters. Not a common password, only digits or close to your username."
 
@@ -53,6 +53,13 @@ class InviteForm(forms.ModelForm):
     def __init__(self, inviter: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["role"] = forms.ChoiceField(choices=[(role.value, role.label) for role in inviter.invitable_roles])
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = Token
+        fields = ["name"]
+        labels = {"name": "What will use it?"}
 
 
 def _shorten_help(form: forms.BaseForm, prefix: str) -> None:

@@ -137,3 +137,24 @@ class Event(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     action = models.CharField(max_length=100)
     detail = models.TextField(blank=True)
+
+
+class TokenQuerySet(models.QuerySet["Token"]):
+    def usable(self) -> Self:
+        return self.filter(revoked_at=None, user__is_active=True)
+
+    def revoke(self) -> int:
+        return self.filter(revoked_at=None).update(revoked_at=timezone.now())
+
+
+class Token(models.Model):
+    """Lets a program use the API with its owner's current role. Only the hash of its secret is kept."""
+
+    token_hash = models.CharField(max_length=64, unique=True)
+    user = models.ForeignKey(User, models.PROTECT, related_name="tokens")
+    name = models.CharField(max_length=100)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    objects = TokenQuerySet.as_manager()

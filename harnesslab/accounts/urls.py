@@ -1,6 +1,6 @@
 from django.urls import path
 
-from harnesslab.accounts.views import credentials, people
+from harnesslab.accounts.views import credentials, people, tokens
 
 urlpatterns = [
     path("login/", credentials.login, name="login"),
@@ -8,6 +8,8 @@ urlpatterns = [
     path("join/<slug:token>/", credentials.join, name="join"),
     path("reset/<slug:token>/", credentials.password_reset, name="password_reset"),
     path("password/", credentials.password_change, name="password_change"),
+    path("tokens/", tokens.tokens, name="tokens"),
+    path("tokens/<int:token_id>/revoke/", tokens.revoke, name="token_revoke"),
     path("people/", people.people, name="people"),
     path("people/events/", people.events, name="events"),
     path("people/links/<int:link_id>/revoke/", people.revoke_link, name="link_revoke"),

@@ -1,8 +1,17 @@
 """Who may reach each URL, by name. A new URL needs its name here, and a new path parameter a value in `world.py`."""
 
-PUBLIC = {"health", "login", "logout", "join", "password_reset"}
-SIGNED_IN = {"home", "queues", "password_change"}
-OWN_WORK = {"queue", "resume", "review", "review_part", "label", "skip"}
+PUBLIC = {"health", "login", "logout", "join", "password_reset", "api:openapi-json", "api:openapi-view", "api:api-root"}
+SIGNED_IN = {"home", "queues", "password_change", "tokens", "api:me", "api:queues"}
+OWN_WORK = {
+    "queue",
+    "resume",
+    "review",
+    "review_part",
+    "label",
+    "skip",
+    "token_revoke",
+    *("api:queue_items", "api:queue_item", "api:label"),
+}
 """Only for the annotator whose queue it is. Anyone else is told that it does not exist."""
 LEADS = {
     *("people", "events", "link_revoke", "person_role", "person_reset", "person_deactivate", "person_reactivate"),
@@ -10,6 +19,9 @@ LEADS = {
     *("audits", "audit_new", "audit", "audit_close", "items", "item", "item_reopen", "causes", "demo"),
     *("next_dispute", "next_root_cause", "audit_report", "run_report"),
     *("jobs", "job", "job_cancel", "job_resume"),
+    *("search", "search_excerpt"),
+    *("api:runs", "api:run", "api:entries", "api:trajectory", "api:trajectory_verdicts", "api:verdicts"),
+    *("api:audits", "api:audit", "api:items", "api:labels", "api:rulings", "api:report", "api:jobs", "api:job"),
 }
 """For leads or admins: every annotator is refused."""
 
@@ -18,6 +30,9 @@ QUERIES = {
         *(f"show={part}" for part in ("policy", "tools", "reference", "verdicts")),
         *(f"step=m1c0&show={way}" for way in ("", "raw", "onward", "download", "raw&more")),
     ],
+    "api:queue_items": ["unlabelled=true", "limit=1", "after=1&limit=1"],
     "item": ["names=1"],
+    "search": ["q=order"],
+    "search_excerpt": ["q=order&step=m1c0"],
 }
 """Query strings that make a URL show something else. Each is walked too."""

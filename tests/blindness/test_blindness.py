@@ -3,9 +3,11 @@
 import pytest
 
 from adjudication.models import Audit
+from harnesslab.accounts.tokens import create_token
+from harnesslab.api.urls import api
 from tests.benchmarks.conftest import own_storage  # noqa: F401
 from tests.blindness.access import LEADS, OWN_WORK, PUBLIC, SIGNED_IN
-from tests.blindness.walking import routes, visitor, walk
+from tests.blindness.walking import WAYS, routes, visitor, walk
 from tests.blindness.world import CANARIES, REFERENCE, build_world
 from tests.conftest import person
 
@@ -25,11 +27,20 @@ def test_every_url_is_classified_once():
     assert sorted(name for name, _ in routes()) == sorted(classified), "Classify it in tests/blindness/access.py"
 
 
+def test_the_walk_asks_with_every_method_that_the_api_takes():
+    taken = {
+        method.upper() for methods in api.get_openapi_schema(path_prefix="")["paths"].values() for method in methods
+    }
+    assert taken <= WAYS.keys()
+
+
 def test_an_admins_walk_finds_every_canary(world, admin):
     """Otherwise, finding none as an annotator would prove nothing."""
     world.move_on()
     replies = walk(visitor(admin), world.parameters(0))
     assert canaries_in(replies) == CANARIES
+    by_api = {key: reply for key, reply in replies.items() if key[0].startswith("api:")}
+    assert canaries_in(by_api) >= CANARIES - {"canary-file", "canary-diagnosis"}
     assert {reply.status for (name, _, _), reply in replies.items() if name in OWN_WORK} <= {404, 405}
 
 
@@ -43,7 +54,7 @@ def test_no_reply_holds_a_canary_or_changes_with_what_is_hidden(world, outsider,
     assert canaries_in(before) | canaries_in(after) == set()
     for (name, way, url), reply in after.items():
         assert reply == before[name, way, url], (way, url)
-        if name in PUBLIC:
+        if name in PUBLIC or (name.startswith("api:") and reply.status == 405):
             assert reply.status < 500, (way, url)
         elif who == "stranger":
             assert reply.status == 401 or reply.headers["Location"].startswith("/login/"), (way, url)
@@ -59,6 +70,7 @@ def test_no_reply_holds_a_canary_or_changes_with_what_is_hidden(world, outsider,
 def test_what_is_out_of_reach_looks_like_what_does_not_exist(world):
     client = visitor(world.annotator)
     real = world.parameters(0) | {"queue_id": world.audit.queues.get(annotator=world.colleagues[0]).pk}
+    real["token_id"] = create_token(None, world.colleagues[0], "Theirs")[0].pk
     absent = dict.fromkeys(real, 10**9)
     replies = [list(walk(client, values, only=OWN_WORK | LEADS).values()) for values in (real, absent)]
     assert replies[0] == replies[1]
@@ -74,6 +86,6 @@ def test_a_lead_annotates_through_the_same_blind_pages(world):
     world.move_on()
     world.annotator.role = "lead"
     world.annotator.save()
-    replies = walk(visitor(world.annotator), world.parameters(0), only=OWN_WORK | {"queues"})
+    replies = walk(visitor(world.annotator), world.parameters(0), only=OWN_WORK | {"queues", "api:queues"})
     assert canaries_in(replies) == set()
     assert any("My own note." in reply.body for reply in replies.values())

@@ -9,6 +9,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from harnesslab.accounts.tokens import create_token
+from harnesslab.api import URLCONF
 from tests.blindness.access import QUERIES
 
 LABEL = {"value": "fail", "note": "Changed.", "submission": "5c1a0e3e-8a0c-4a57-9d0e-0f6f3f1f7a11"}
@@ -29,7 +31,7 @@ class Reply(NamedTuple):
 
 def routes(patterns=None, prefix="", inherited=()):
     """Each URL's name, with its namespace, and its path parameters. One without a name goes by its pattern."""
-    for one in get_resolver().url_patterns if patterns is None else patterns:
+    for one in get_resolver(URLCONF).url_patterns if patterns is None else patterns:
         parameters = (*inherited, *one.pattern.regex.groupindex)
         if isinstance(one, URLResolver):
             yield from routes(one.url_patterns, f"{prefix}{one.namespace}:" if one.namespace else prefix, parameters)
@@ -38,9 +40,11 @@ def routes(patterns=None, prefix="", inherited=()):
 
 
 def visitor(user):
-    client = Client()
-    if user:
-        client.force_login(user)
+    """Has a session for the pages and a token for the API."""
+    if not user:
+        return Client()
+    client = Client(headers={"Authorization": f"Bearer {create_token(user, user, 'walk')[1]}"})
+    client.force_login(user)
     return client
 
 
@@ -49,7 +53,7 @@ def walk(client, *value_sets, only=None):
     replies = {}
     for (name, parameters), values in product(routes(), value_sets):
         if only is None or name in only:
-            path = reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
+            path = reverse(name, URLCONF, kwargs={parameter: values[parameter] for parameter in parameters})
             for url, way in product([path, *(f"{path}?{query}" for query in QUERIES.get(name, ()))], WAYS):
                 if (name, way, url) not in replies:
                     replies[name, way, url] = _ask(client, way, url)

@@ -8,6 +8,7 @@ from benchmarks.actions.verdicts import copy_official_to_entries, recount
 from benchmarks.models import Verdict
 from harnesslab.accounts.actions import invite
 from harnesslab.accounts.models import Link, User
+from harnesslab.accounts.tokens import create_token
 from harnesslab.jobs.actions import start_job
 from harnesslab.jobs.models import Job
 from tests.adjudication.support import audit_of, item_of, label, place, rule, vote
@@ -47,6 +48,8 @@ class World:
             "user_id": self.colleagues[0].pk,
             "link_id": Link.objects.get().pk,
             "job_id": Job.objects.get(kind="scripted").pk,
+            "evaluation_id": item.run.official_id,
+            "token_id": self.annotator.tokens.earliest("pk").pk,
             "token": "no-such-token",
         }
 
@@ -95,4 +98,5 @@ def build_world(folder, lead, annotator):
         label(audit, number, annotator, "p", note="My own note.")
     start_job(Scripted, "canary-run", {})
     invite(lead, "annotator")
+    create_token(annotator, annotator, "My own token")
     return World(audit, lead, annotator, colleagues)
