@@ -9,6 +9,12 @@ from benchmarks import codec, trajectory
 from harnesslab.errors import Refusal
 
 BENCHMARK_TITLES = {"livemcpbench": "LiveMCPBench", "tau2": "τ²-bench", "tau-bench": "τ-bench"}
+LONGEST_NAME = 200
+
+
+def check_name(name: str, what: str = "A run's name") -> None:
+    if len(name) > LONGEST_NAME or not name.isprintable():
+        raise Refusal(f"{what} is one line of at most {LONGEST_NAME} characters.")
 
 
 class Artifact(models.Model):
@@ -40,6 +46,9 @@ class Trajectory(models.Model):
 
 
 class RunQuerySet(models.QuerySet["Run"]):
+    def current(self) -> "RunQuerySet":
+        return self.filter(archived_at=None)
+
     def named(self, name: str) -> "Run":
         if run := self.filter(name=name).first():
             return run
@@ -58,6 +67,7 @@ class Run(models.Model):
     size = models.IntegerField(default=0)
     cases = models.IntegerField(default=0)
     demo = models.BooleanField(default=False)
+    archived_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(db_default=Now())
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
 

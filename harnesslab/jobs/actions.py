@@ -9,7 +9,8 @@ from harnesslab import bulk
 from harnesslab.accounts.actions import log_event
 from harnesslab.accounts.models import User
 from harnesslab.errors import Refusal
-from harnesslab.jobs.kinds import Kind, kind_named
+from harnesslab.jobs import ledger
+from harnesslab.jobs.kinds import Conclusion, Kind, Stopped, kind_named
 from harnesslab.jobs.models import Job, Unit
 from harnesslab.jobs.sweeper import send
 from harnesslab.text import storable
@@ -49,9 +50,19 @@ def start_job(
 @transaction.atomic
 def cancel(actor: User | None, job: Job) -> None:
     stopped = Job.objects.filter(pk=job.pk, state__in=Job.ACTIVE)
-    if not stopped.update(state=Job.State.CANCELLED, ended_at=Now(), message="What it had finished is kept."):
+    if not stopped.update(state=Job.State.CANCELLED, ended_at=Now(), message=kind_named(job.kind).when_cancelled):
         raise Refusal("This job has already ended.")
     log_event(actor, "cancelled a job", job.title)
+    ledger.clean_up(job)
+
+
+def finish(job: Job, conclusion: Conclusion) -> None:
+    """For all-or-nothing work, last in its transaction: the work and the job's end commit together, or a cancel wins."""
+    current = ledger.locked(job.pk)
+    if not (current and current.active):
+        raise Stopped
+    ledger.conclude(current, conclusion)
+    current.save()
 
 
 def can_resume(job: Job) -> bool:

@@ -76,6 +76,7 @@ class Kind:
     queue: ClassVar[str] = LONG
     max_attempts: ClassVar[int] = 3
     resumable: ClassVar[bool] = True
+    when_cancelled: ClassVar[str] = "What it had finished is kept."
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -97,6 +98,9 @@ class Kind:
 
     def close(self) -> None:
         """Releases what the instance holds."""
+
+    def clean_up(self) -> None:
+        """Runs once the job has ended, however it ended, in any process and perhaps more than once."""
 
 
 def kind_named(name: str) -> type[Kind]:

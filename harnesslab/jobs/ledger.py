@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
@@ -39,11 +40,16 @@ def claim(job: Job, lease: Lease, count: int) -> list[Unit]:
 
 def succeed(job: Job, unit: Unit, result: object) -> None:
     if isinstance(result, Conclusion):
-        _end(job, Job.State.DONE, result.message)
-        job.result, job.fraction, result = asdict(result), 1, None
+        conclude(job, result)
+        result = None
     else:
         job.units_ended += 1
     Unit.objects.filter(pk=unit.pk).update(state=Unit.State.DONE, lease=None, result=result, error="")
+
+
+def conclude(job: Job, conclusion: Conclusion) -> None:
+    _end(job, Job.State.DONE, conclusion.message)
+    job.result, job.fraction = asdict(conclusion), 1
 
 
 def fail(job: Job, unit: Unit, sentence: str, *, final: bool = False, wait: float | None = None) -> None:
@@ -56,7 +62,8 @@ def fail(job: Job, unit: Unit, sentence: str, *, final: bool = False, wait: floa
         return
     own.update(state=Unit.State.ERROR, lease=None, error=sentence)
     if unit.key == Unit.CONCLUSION:
-        _end(job, Job.State.FAILED, sentence)
+        if job.active:  # a cancelled job stays cancelled
+            _end(job, Job.State.FAILED, sentence)
     else:
         job.units_ended += 1
         job.units_failed += 1
@@ -84,5 +91,10 @@ def add_log(job: Job, lines: list[str]) -> None:
         job.log = (job.log + storable("".join(f"{line}\n" for line in lines)))[-_LOG_CHARACTERS:]
 
 
+def clean_up(job: Job) -> None:
+    transaction.on_commit(kind_named(job.kind)(job).clean_up, robust=True)
+
+
 def _end(job: Job, state: Job.State, message: str) -> None:
     job.state, job.message, job.ended_at = state, storable(message), timezone.now()
+    clean_up(job)

@@ -148,7 +148,9 @@ def work_on(job_id: int, watch: Watcher | None = None) -> None:
             ledger.locked(job_id)
             ledger.put_back(lease.units.all())
             lease.delete()
-    if shift.making_way and shift.job.active:
+    if not shift.job.active:
+        ledger.clean_up(shift.job)  # a cancel from another host cannot reach this one's files
+    elif shift.making_way:
         send(shift.job)
 
 

@@ -1,17 +1,19 @@
 """Files become runs, all of them or none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.db import transaction
 
+from benchmarks.actions.follow_up import after_import
 from benchmarks.actions.importing.joining import Imported, add_files, join_run
 from benchmarks.actions.importing.originals import Originals
 from benchmarks.actions.importing.staging import stage
 from benchmarks.formats import recognise
 from benchmarks.formats.reading import SourceFile
 from benchmarks.models import Entry, Run, Trajectory, Verdict
+from benchmarks.models.runs import check_name
 from harnesslab import bulk
 from harnesslab.accounts.models import User
 from harnesslab.errors import Refusal
@@ -31,7 +33,13 @@ def lock_imports() -> None:
     bulk.execute("SELECT pg_advisory_xact_lock(%s)", [_IMPORT_LOCK])
 
 
-def import_files(files: Sequence[SourceFile], *, name: str = "", user: User | None = None) -> ImportResult:
+def import_files(
+    files: Sequence[SourceFile],
+    *,
+    name: str = "",
+    user: User | None = None,
+    before_commit: Callable[[ImportResult], None] = lambda result: None,
+) -> ImportResult:
     recognised = recognise(files)
     imported: dict[int, Imported] = {}
     with transaction.atomic():
@@ -47,9 +55,10 @@ def import_files(files: Sequence[SourceFile], *, name: str = "", user: User | No
                 raise Refusal(recognised.skipped[0] if recognised.skipped else "These files hold no trajectories.")
             if name:
                 _apply_name(list(imported.values()), name)
+        after_import([one.run for one in imported.values()])
     if sum(one.trajectories + one.verdicts for one in imported.values()) >= _LARGE:
         bulk.analyze(Trajectory, Entry, Verdict)
-    return ImportResult(list(imported.values()), recognised.skipped)
+    return result
 
 
 @contextmanager
@@ -70,8 +79,7 @@ def _apply_name(imported: list[Imported], name: str) -> None:
     created = [one.run for one in imported if one.created]
     for number, run in enumerate(created, 1):
         run.name = name if len(created) == 1 else f"{name}-{number}"
-        if len(run.name) > 200 or not run.name.isprintable():
-            raise Refusal("A run's name is one line of at most 200 characters.")
+        check_name(run.name)
         if Run.objects.filter(name=run.name).exclude(pk=run.pk).exists():
             raise Refusal(f"A run named {run.name!r} already holds other trajectories; choose another name.")
         run.save(update_fields=["name"])

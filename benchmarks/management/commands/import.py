@@ -9,14 +9,16 @@ from rich.progress import DownloadColumn, Progress
 
 from benchmarks.actions.importing import import_files
 from benchmarks.formats import find_files
+from benchmarks.formats.unpacking import unpacked
 from harnesslab.commands import Command as Base
 from harnesslab.text import counted
+from harnesslab.uploading import scratch_folder
 
 _SKIPS_SHOWN = 5
 
 
 class Command(Base):
-    help = "Import runs from a harness's files or folders. Importing again adds only what is new."
+    help = "Import runs from a harness's files, folders or zips. Importing again adds only what is new."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -24,10 +26,12 @@ class Command(Base):
         parser.add_argument("--name", default="", metavar="RUN", help="name for a new run")
 
     def handle(self, *, paths: list[Path], name: str, **options: Any) -> None:
-        files = find_files(paths)
         console = Console(stderr=True)
         columns = (*Progress.get_default_columns(), DownloadColumn())
-        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        with (
+            unpacked(find_files(paths), scratch_folder()) as files,
+            Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
+        ):
             task = progress.add_task("Importing", total=sum(file.path.stat().st_size for file in files))
             result = import_files([replace(file, on_read=partial(progress.advance, task)) for file in files], name=name)
         for sentence in result.skipped[:_SKIPS_SHOWN]:

@@ -1,0 +1,4 @@
+"""Importing a job kind here makes it known to workers."""
+
+import benchmarks.actions.uploads.job
+import benchmarks.search.indexing  # noqa: F401
