@@ -30,7 +30,7 @@ class GuidelineForm(forms.Form):
 
 class AuditForm(GuidelineForm):
     name = forms.CharField(max_length=200, required=False, help_text="Optional. Annotators see only a number.")
-    runs = _Runs(Run.objects.only("name", "size").order_by("-pk"), widget=forms.CheckboxSelectMultiple)
+    runs = _Runs(Run.objects.current().only("name", "size").order_by("-pk"), widget=forms.CheckboxSelectMultiple)
     annotators = forms.ModelMultipleChoiceField(
         _ACTIVE_PEOPLE,
         widget=forms.CheckboxSelectMultiple,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from adjudication.views import audits, causes, demo, items, reports, review
+from adjudication.views import audits, causes, demo, items, purging, reports, review
 
 urlpatterns = [
     path("", review.home, name="home"),
@@ -23,5 +23,6 @@ urlpatterns = [
     path("audits/items/<int:item_id>/", items.item, name="item"),
     path("audits/items/<int:item_id>/reopen/", items.item_reopen, name="item_reopen"),
     path("runs/<int:run_id>/report/", reports.run_report, name="run_report"),
+    path("runs/<int:run_id>/delete/", purging.run_delete, name="run_delete"),
     path("demo/", demo.demo, name="demo"),
 ]

@@ -5,8 +5,9 @@ from django.db.models import F, OuterRef, Subquery
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from benchmarks.case_filter import CaseFilter
+from benchmarks.case_filter import CaseSearch
 from benchmarks.models import Entry, Run, RunFile, Verdict
+from benchmarks.views.search import results_context
 from harnesslab.accounts.access import UserRequest, admin_required, lead_required
 from harnesslab.paging import page_of
 
@@ -17,15 +18,18 @@ def get_run(run_id: int) -> Run:
 
 @lead_required
 def runs(request: UserRequest) -> HttpResponse:
-    page = page_of(request, Run.objects.select_related("official").defer("provenance", "notices").order_by("-pk"))
-    return render(request, "benchmarks/runs.html", {"page": page})
+    archive = "archived" in request.GET
+    archived = Run.objects.exclude(archived_at=None)
+    listed = archived if archive else Run.objects.current()
+    page = page_of(request, listed.select_related("official").defer("provenance", "notices").order_by("-pk"))
+    return render(request, "benchmarks/runs.html", {"page": page, "archive": archive, "archived": archived.count()})
 
 
 @lead_required
 def run(request: UserRequest, run_id: int) -> HttpResponse:
     shown_run = get_run(run_id)
     evaluations = list(shown_run.evaluations.all())
-    filters = CaseFilter(request.GET, shown_run, evaluations)
+    filters = CaseSearch(request.GET, shown_run, evaluations)
     chosen = filters.chosen_evaluation
     outcome = Verdict.objects.filter(evaluation=chosen, trajectory=OuterRef("trajectory")).values("outcome")
     shown = Entry.objects.annotate(
@@ -33,12 +37,11 @@ def run(request: UserRequest, run_id: int) -> HttpResponse:
         calls=F("trajectory__calls"),
         verdict=F("outcome") if chosen == shown_run.official else Subquery(outcome),
     )
-    context = {
-        "run": shown_run,
-        "evaluation": chosen,
-        "filters": filters,
-        "page": page_of(request, filters.entries(), shown),
-    }
+    context: dict[str, object] = {"run": shown_run, "evaluation": chosen, "filters": filters}
+    if filters.cleaned_data.get("q"):
+        context |= results_context(request, filters.entries(), None if chosen == shown_run.official else chosen)
+    else:
+        context["page"] = page_of(request, filters.entries(), shown)
     return render(request, "benchmarks/run.html", context)
 
 

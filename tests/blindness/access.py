@@ -18,6 +18,7 @@ LEADS = {
     *("runs", "run", "provenance", "original", "trajectory", "trajectory_part"),
     *("audits", "audit_new", "audit", "audit_close", "items", "item", "item_reopen", "causes", "demo"),
     *("next_dispute", "next_root_cause", "audit_report", "run_report"),
+    *("upload", "run_settings", "run_archive", "run_delete"),
     *("jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
     *("api:runs", "api:run", "api:entries", "api:trajectory", "api:trajectory_verdicts", "api:verdicts"),
