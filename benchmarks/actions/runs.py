@@ -21,7 +21,7 @@ def correct_run(
     model: str | None = None,
     official: Evaluation | None = None,
 ) -> list[str]:
-    """`None` leaves a thing as it is. Returns the changes, which the provenance and the log keep with the old values."""
+    """`None` leaves a thing as it is. Returns the changes, which the provenance and the log keep."""
     lock_run(run)
     changes = []
     if name is not None and (name := name.strip()) != run.name:

@@ -57,7 +57,7 @@ def cancel(actor: User | None, job: Job) -> None:
 
 
 def finish(job: Job, conclusion: Conclusion) -> None:
-    """For all-or-nothing work, last in its transaction: the work and the job's end commit together, or a cancel wins."""
+    """For all-or-nothing work, last in its transaction: it commits with the job's end, or a cancel wins."""
     current = ledger.locked(job.pk)
     if not (current and current.active):
         raise Stopped

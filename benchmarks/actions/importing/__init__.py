@@ -55,6 +55,8 @@ def import_files(
                 raise Refusal(recognised.skipped[0] if recognised.skipped else "These files hold no trajectories.")
             if name:
                 _apply_name(list(imported.values()), name)
+            result = ImportResult(list(imported.values()), recognised.skipped)
+            before_commit(result)
         after_import([one.run for one in imported.values()])
     if sum(one.trajectories + one.verdicts for one in imported.values()) >= _LARGE:
         bulk.analyze(Trajectory, Entry, Verdict)
