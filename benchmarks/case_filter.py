@@ -54,3 +54,10 @@ class CaseFilter(FilterForm):
         else:
             entries = entries.filter(**said)
         return entries.filter(**{name: chosen[name] for name in ("category", "case") if chosen[name]})
+
+
+class CaseSearch(CaseFilter):
+    """Adds the search box. `entries` leaves its words aside: `search` looks for them within those entries."""
+
+    q = forms.CharField(label="Search", required=False, widget=forms.SearchInput({"placeholder": "in transcripts"}))
+    field_order = ["q"]

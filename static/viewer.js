@@ -15,6 +15,7 @@ let loading = false;
 function scrollToCard(card) {
   for (let above = card, left = 40; above && left--; above = above.previousElementSibling) above.classList.add("measured");
   card.scrollIntoView({ block: "start" });
+  card.querySelector("mark")?.scrollIntoView({ block: "nearest" });
 }
 
 function select(card, scroll = true) {

@@ -1,4 +1,17 @@
 from benchmarks.models.evaluations import Evaluation, Sighting, Verdict
 from benchmarks.models.runs import Artifact, Entry, Run, RunFile, Trajectory
+from benchmarks.models.search import SearchBacklog, SearchBlock, SearchSegment
 
-__all__ = ["Artifact", "Entry", "Evaluation", "Run", "RunFile", "Sighting", "Trajectory", "Verdict"]
+__all__ = [
+    "Artifact",
+    "Entry",
+    "Evaluation",
+    "Run",
+    "RunFile",
+    "SearchBacklog",
+    "SearchBlock",
+    "SearchSegment",
+    "Sighting",
+    "Trajectory",
+    "Verdict",
+]

@@ -1,0 +1,1 @@
+"""Search over transcripts. The index narrows the field, and every hit shown is confirmed in the record itself."""
