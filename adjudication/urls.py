@@ -1,6 +1,7 @@
 from django.urls import path
 
 from adjudication.views import audits, causes, demo, items, purging, reports, review
+from adjudication.views.tables import run_tables
 
 urlpatterns = [
     path("", review.home, name="home"),
@@ -24,5 +25,6 @@ urlpatterns = [
     path("audits/items/<int:item_id>/reopen/", items.item_reopen, name="item_reopen"),
     path("runs/<int:run_id>/report/", reports.run_report, name="run_report"),
     path("runs/<int:run_id>/delete/", purging.run_delete, name="run_delete"),
+    path("runs/<int:run_id>/tables/", run_tables, name="run_tables"),
     path("demo/", demo.demo, name="demo"),
 ]

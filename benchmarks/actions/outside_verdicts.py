@@ -13,6 +13,7 @@ from benchmarks.actions.matching import Cells, match_rows
 from benchmarks.formats import tables
 from benchmarks.formats.fields import finite
 from benchmarks.formats.messages import as_text
+from benchmarks.formats.names import path_of
 from benchmarks.formats.reading import Evaluator, EvaluatorKind, SourceFile
 from benchmarks.formats.spellings import outcome_of, quoted
 from benchmarks.models import Evaluation, Run
@@ -46,8 +47,11 @@ def add_verdicts(
 
 
 def import_verdict_table(run: Run, file: SourceFile, evaluator: str, kind: EvaluatorKind = "mixed") -> AddedVerdicts:
+    """Without a name, the evaluator is called after the file."""
     with table_kept(run, file):
-        return _add(run, Evaluator(evaluator.strip(), kind), tables.rows(file, _REQUIRED, _OPTIONAL))
+        return _add(
+            run, Evaluator(evaluator.strip() or path_of(file).stem, kind), tables.rows(file, _REQUIRED, _OPTIONAL)
+        )
 
 
 @transaction.atomic

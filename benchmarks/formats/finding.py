@@ -25,6 +25,13 @@ def find_files(paths: Sequence[Path]) -> list[SourceFile]:
     return list(found.values())
 
 
+def named_file(path: Path) -> SourceFile:
+    """One file, whatever lies beside it."""
+    if not path.is_file():
+        raise Refusal(f"{path}: {'is not a regular file' if path.exists() else 'no such file'}.")
+    return SourceFile(path, os.fsencode(path.name).decode(errors="replace"), named=True)
+
+
 def _files_for(given: Path) -> Iterator[SourceFile]:
     if given.is_dir():
         folders = [given]

@@ -2,10 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from benchmarks.formats.json_stream import DECODER
-from benchmarks.formats.reading import SourceFile
+from benchmarks.formats.reading import ReadOptions, SourceFile
 
 HEAD_BYTES = 256 * 1024
 _OPENING = re.compile(r"\s*+(\[\s*+)?\{")
@@ -23,6 +23,7 @@ class Head:
     """If the file is a JSON list of objects, the same for the first of them."""
     broken: bool = False
     """That object is not sound JSON, although the head is the whole file."""
+    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 def read_head(file: SourceFile) -> Head:

@@ -64,15 +64,17 @@ def conduct(messages: Sequence[Message]) -> Iterator[str]:
             yield as_text(call.arguments)
 
 
-def steps_from(messages: Sequence[Message]) -> list[Step]:
+def steps_from(messages: Sequence[Message], places: Sequence[str] = ()) -> list[Step]:
+    """`places` start the steps' ids, where the messages are not one for one with the source's."""
     steps: list[Step] = []
     waiting = _Waiting()
     turn = 0
     for index, message in enumerate(messages):
+        place = places[index] if places else f"m{index}"
         if message.role == "tool":
             step = waiting.take(message.tool_call_id or message.id)
             if step is None:
-                step = Step(f"m{index}", "call", turn, name=message.name or "(call not recorded)")
+                step = Step(place, "call", turn, name=message.name or "(call not recorded)")
                 steps.append(step)
             step.result, step.failed = as_text(message.content), bool(message.error)
             continue
@@ -82,10 +84,10 @@ def steps_from(messages: Sequence[Message]) -> list[Step]:
         if text or reasoning or not message.tool_calls:
             turn += by == "user"
             kind: Any = "system" if message.role == "developer" else message.role
-            steps.append(Step(f"m{index}", kind, turn, text, reasoning))
+            steps.append(Step(place, kind, turn, text, reasoning))
         if message.tool_calls:
             made = [
-                Step(f"m{index}c{n}", "call", turn, name=call.name, arguments=as_text(call.arguments), by=by)
+                Step(f"{place}c{n}", "call", turn, name=call.name, arguments=as_text(call.arguments), by=by)
                 for n, call in enumerate(message.tool_calls)
             ]
             waiting.add(message.tool_calls, made)

@@ -1,11 +1,14 @@
 """The known formats, and which of them each file belongs to."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from benchmarks.formats import livemcpbench
+from benchmarks.formats.chat import logs
+from benchmarks.formats.chat.layouts import field_hint
 from benchmarks.formats.format import Claim, Format
 from benchmarks.formats.head import Head, read_head
-from benchmarks.formats.reading import BadFile, Recognised, SourceFile
+from benchmarks.formats.reading import BadFile, ReadOptions, Recognised, SourceFile
 from benchmarks.formats.tau import original, results
 from harnesslab.errors import Refusal
 
@@ -18,17 +21,19 @@ _CAUSES_QUOTED = 3
 _BROKEN = "is JSON that is cut off or damaged before its format can be told."
 
 
-def recognise(files: Sequence[SourceFile]) -> Recognised:
+def recognise(files: Sequence[SourceFile], options: ReadOptions | None = None) -> Recognised:
     """Sort the files into readings by their content. Raises a `Refusal` unless there is at least one."""
-    found = Recognised()
-    claims: dict[Format, list[Claim]] = {known: [] for known in FORMATS}
+    found = Recognised(options=options or ReadOptions())
+    # Many harnesses' files would also pass for chat logs, so those come last unless the user mapped their fields.
+    formats = [logs.FORMAT, *FORMATS] if found.options.fields else [*FORMATS, logs.FORMAT]
+    claims: dict[Format, list[Claim]] = {known: [] for known in formats}
     unknown = []
     for file in files:
         try:
-            head = read_head(file)
+            head = replace(read_head(file), options=found.options)
         except OSError as error:
             raise BadFile(file, f"cannot be read ({error.strerror}).") from error
-        for known in FORMATS:
+        for known in formats:
             if role := known.role_of(head):
                 claims[known].append(Claim(file, role))
                 break
@@ -50,7 +55,8 @@ def _why_unknown(head: Head) -> str:
         return "is an empty list, with no trajectories."
     if head.broken:
         return _BROKEN
-    return f"is not in a known format ({', '.join(known.title for known in FORMATS)})."
+    titles = ", ".join(known.title for known in [*FORMATS, logs.FORMAT])
+    return field_hint(head) or f"is not in a known format ({titles})."
 
 
 def _nothing_left(skipped: list[str]) -> str:

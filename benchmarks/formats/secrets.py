@@ -53,3 +53,25 @@ def safe_error(message: str, secrets: Iterable[str] = ()) -> str:
     for secret in secrets:
         line = line.replace(secret, "[removed]")
     return _SECRET_TEXT.sub("[removed]", line[: 2 * _LONGEST_ERROR])[:_LONGEST_ERROR]
+
+
+_KEY_NAME = re.compile(
+    r"(?:api|access|private|secret|subscription)[-_]?key|secret|passw|credential|authorization|cookie|headers$"
+    r"|token$|^key$|^auth$|_key$",
+    re.IGNORECASE,
+)
+_KEY_TEXT = re.compile(
+    r"""\b(?:(?:sk|pk|hf|gsk|xai|ghp)[-_][\w*.-]{12,} | (?:AIza|AKIA|eyJ)[\w.-]{16,} | Bearer\s+[\w.~+/=-]{8,})
+    | (?<=://)[^\s/@]+(?=@)
+    | (?i:key|token|secret|password)(?:=|['"]\s*:\s*['"])[^\s&'"]+""",
+    re.VERBOSE,
+)
+
+
+def without_secrets(value: Any) -> Any:
+    """For fields of a user's own, whose text is worth keeping: only what is named or shaped like a key goes."""
+    if isinstance(value, dict):
+        return {name: without_secrets(inner) for name, inner in value.items() if not _KEY_NAME.search(name)}
+    if isinstance(value, list):
+        return [without_secrets(inner) for inner in value]
+    return _KEY_TEXT.sub("[removed]", value) if isinstance(value, str) else value

@@ -41,8 +41,8 @@ def outcome_of(cell: str) -> Outcome:
 
 def trial_of(cell: str) -> int:
     digits = plain(cell)
-    if not (digits.isascii() and digits.isdigit() and len(digits) <= 9):
-        raise ValueError(f"trial {quoted(cell)} is not a whole number from 0 to 999,999,999")
+    if not (digits.isascii() and digits.isdigit() and len(digits) < 9 and int(digits) <= 1_000_000):
+        raise ValueError(f"trial {quoted(cell)} is not a whole number from 0 to 1,000,000")
     return int(digits)
 
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 from benchmarks import codec, trajectory
 from harnesslab.errors import Refusal
 
-BENCHMARK_TITLES = {"livemcpbench": "LiveMCPBench", "tau2": "τ²-bench", "tau-bench": "τ-bench"}
+BENCHMARK_TITLES = {"chat": "Chat logs", "livemcpbench": "LiveMCPBench", "tau2": "τ²-bench", "tau-bench": "τ-bench"}
 LONGEST_NAME = 200
 
 

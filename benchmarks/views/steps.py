@@ -14,6 +14,7 @@ def viewer_context(record: Trajectory, parts_url: str) -> dict[str, object]:
         "parts_url": parts_url,
         "prompt": record.task.prompt,
         "user_instructions": record.task.user_instructions,
+        "given_context": record.context,
         "has_policy": bool(record.policy),
         "tool_count": len(record.tools),
         "lacks": record.lacks,

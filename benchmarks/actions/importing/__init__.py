@@ -11,7 +11,7 @@ from benchmarks.actions.importing.joining import Imported, add_files, join_run
 from benchmarks.actions.importing.originals import Originals
 from benchmarks.actions.importing.staging import stage
 from benchmarks.formats import recognise
-from benchmarks.formats.reading import SourceFile
+from benchmarks.formats.reading import ReadOptions, SourceFile
 from benchmarks.models import Entry, Run, Trajectory, Verdict
 from benchmarks.models.runs import check_name
 from harnesslab import bulk
@@ -38,9 +38,10 @@ def import_files(
     *,
     name: str = "",
     user: User | None = None,
+    options: ReadOptions | None = None,
     before_commit: Callable[[ImportResult], None] = lambda result: None,
 ) -> ImportResult:
-    recognised = recognise(files)
+    recognised = recognise(files, options)
     imported: dict[int, Imported] = {}
     with transaction.atomic():
         lock_imports()
@@ -66,8 +67,6 @@ def import_files(
 @contextmanager
 def table_kept(run: Run, file: SourceFile) -> Iterator[None]:
     """One transaction in which a table is applied to a run and then joins its originals."""
-    if not file.path.is_file():
-        raise Refusal(f"{file.path}: no such file.")
     with transaction.atomic():
         lock_imports()
         with Originals() as originals:

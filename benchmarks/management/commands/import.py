@@ -9,6 +9,8 @@ from rich.progress import DownloadColumn, Progress
 
 from benchmarks.actions.importing import import_files
 from benchmarks.formats import find_files
+from benchmarks.formats.chat.mapping import FIELDS, parse_fields
+from benchmarks.formats.reading import ReadOptions
 from benchmarks.formats.unpacking import unpacked
 from harnesslab.commands import Command as Base
 from harnesslab.text import counted
@@ -24,8 +26,16 @@ class Command(Base):
         super().add_arguments(parser)
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
         parser.add_argument("--name", default="", metavar="RUN", help="name for a new run")
+        parser.add_argument(
+            "--field",
+            action="append",
+            default=[],
+            metavar="NAME=PATH",
+            help=f"where chat logs keep a field, such as messages=request.messages; names: {', '.join(FIELDS)}",
+        )
 
-    def handle(self, *, paths: list[Path], name: str, **options: Any) -> None:
+    def handle(self, *, paths: list[Path], name: str, field: list[str], **options: Any) -> None:
+        read_options = ReadOptions(parse_fields(field))
         console = Console(stderr=True)
         columns = (*Progress.get_default_columns(), DownloadColumn())
         with (
@@ -33,7 +43,8 @@ class Command(Base):
             Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress,
         ):
             task = progress.add_task("Importing", total=sum(file.path.stat().st_size for file in files))
-            result = import_files([replace(file, on_read=partial(progress.advance, task)) for file in files], name=name)
+            watched = [replace(file, on_read=partial(progress.advance, task)) for file in files]
+            result = import_files(watched, name=name, options=read_options)
         for sentence in result.skipped[:_SKIPS_SHOWN]:
             self.note(f"Skipped {sentence}")
         if others := result.skipped[_SKIPS_SHOWN:]:
