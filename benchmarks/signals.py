@@ -1,7 +1,8 @@
 from django.dispatch import Signal
 
 labels_found = Signal()
-"""Sent inside an import's transaction with `run`, `user` and `labels`, a list of (trajectory id, Label record).
+"""A file holds what people said. Sent inside the import's transaction, with `user`.
 
-Receivers return how many of the labels were new.
+From `Run`, with `run` and `labels`, a list of (trajectory id, Label record): receivers return how many were new.
+From `SourceFile`, with `file`, an export: receivers import all of it and return an `Imported` for each run.
 """

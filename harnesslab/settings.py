@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "harnesslab.local",
     "benchmarks",
     "adjudication",
+    "adjudication.exchange",
 ]
 
 MIDDLEWARE = [

@@ -10,8 +10,9 @@ from django.views.decorators.http import require_POST
 
 from adjudication.actions import ruling
 from adjudication.disagreements import next_undiagnosed
+from adjudication.exchange.models import person_name
 from adjudication.forms import DiagnosisForm, ReopenForm, RulingForm
-from adjudication.models import Audit, Item, Label, State
+from adjudication.models import Audit, Item, Label, Ruling, State
 from adjudication.taxonomy import all_causes
 from benchmarks.actions.verdicts import open_verdicts
 from benchmarks.models import Entry, Run, Verdict
@@ -41,7 +42,7 @@ def item(request: UserRequest, item_id: int) -> HttpResponse:
         "names": "names" in request.GET or audit.imported,
         "own_assignment": None if audit.closed_at else own,
         "votes": _votes(shown, record),
-        "history": shown.rulings.select_related("created_by").order_by("-pk"),
+        "history": shown.rulings.annotate(author=person_name(Ruling)).order_by("-pk"),
         "awaits_lead": ruling.awaits_lead(shown),
         "ruling_form": ruling_form,
         "disputes_left": audit.items.filter(state=State.DISPUTED).exclude(pk=shown.pk).count(),

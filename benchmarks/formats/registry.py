@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from benchmarks.formats import livemcpbench
+from benchmarks.formats import export, livemcpbench
+from benchmarks.formats.bfcl import pairing as bfcl
 from benchmarks.formats.chat import logs
 from benchmarks.formats.chat.layouts import field_hint
 from benchmarks.formats.format import Claim, Format
@@ -13,9 +14,11 @@ from benchmarks.formats.tau import original, results
 from harnesslab.errors import Refusal
 
 FORMATS: list[Format] = [
+    export.FORMAT,
     livemcpbench.FORMAT,
     results.FORMAT,
     original.FORMAT,
+    bfcl.FORMAT,
 ]
 _CAUSES_QUOTED = 3
 _BROKEN = "is JSON that is cut off or damaged before its format can be told."

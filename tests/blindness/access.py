@@ -19,10 +19,12 @@ LEADS = {
     *("audits", "audit_new", "audit", "audit_close", "items", "item", "item_reopen", "causes", "demo"),
     *("next_dispute", "next_root_cause", "audit_report", "run_report", "run_tables"),
     *("upload", "run_settings", "run_archive", "run_delete"),
+    *("run_export", "export_download"),
     *("jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
     *("api:runs", "api:run", "api:entries", "api:trajectory", "api:trajectory_verdicts", "api:verdicts"),
     *("api:audits", "api:audit", "api:items", "api:labels", "api:rulings", "api:report", "api:jobs", "api:job"),
+    *("api:search", "api:push_run", "api:push_verdicts", "api:push_labels"),
 }
 """For leads or admins: every annotator is refused."""
 
@@ -32,6 +34,8 @@ QUERIES = {
         *(f"step=m1c0&show={way}" for way in ("", "raw", "onward", "download", "raw&more")),
     ],
     "api:queue_items": ["unlabelled=true", "limit=1", "after=1&limit=1"],
+    "api:search": ["q=cancel"],
+    "export_download": ["table=labels"],
     "item": ["names=1"],
     "search": ["q=order"],
     "search_excerpt": ["q=order&step=m1c0"],

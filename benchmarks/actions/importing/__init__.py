@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from benchmarks.actions.follow_up import after_import
+from benchmarks.actions.importing.completing import completed
 from benchmarks.actions.importing.joining import Imported, add_files, join_run
 from benchmarks.actions.importing.originals import Originals
 from benchmarks.actions.importing.staging import stage
-from benchmarks.formats import recognise
+from benchmarks.formats import export, recognise
 from benchmarks.formats.reading import ReadOptions, SourceFile
 from benchmarks.models import Entry, Run, Trajectory, Verdict
 from benchmarks.models.runs import check_name
+from benchmarks.signals import labels_found
 from harnesslab import bulk
 from harnesslab.accounts.models import User
 from harnesslab.errors import Refusal
@@ -46,7 +48,11 @@ def import_files(
     with transaction.atomic():
         lock_imports()
         with Originals() as originals:
-            for reading in recognised.readings:
+            for reading in completed(recognised, imported):
+                if reading.format == export.NAME:
+                    for _, runs in labels_found.send(SourceFile, file=reading.files[0], user=user):
+                        imported |= {one.run.pk: one.after(imported.get(one.run.pk)) for one in runs}
+                    continue
                 originals.start(reading.files)
                 staged = stage(reading)
                 if staged.count:

@@ -48,7 +48,7 @@ class Imported:
 def join_run(reading: Reading, staged: Staged, files: list[tuple[SourceFile, Artifact]], user: User | None) -> Imported:
     existing = _run_extended() if staged.known else None
     run = existing or Run.objects.create(
-        name=_free_name(storable(reading.name[:180]) or staged.benchmark),
+        name=free_name(storable(reading.name[:180]) or staged.benchmark),
         benchmark=staged.benchmark,
         format=reading.format,
         created_by=user,
@@ -110,7 +110,7 @@ def _run_extended() -> Run | None:
     return Run.objects.get(pk=found[0][0]) if found else None
 
 
-def _free_name(wanted: str) -> str:
+def free_name(wanted: str) -> str:
     taken = set(Run.objects.filter(name__startswith=wanted).values_list("name", flat=True))
     return wanted if wanted not in taken else next(f"{wanted}-{n}" for n in count(2) if f"{wanted}-{n}" not in taken)
 
