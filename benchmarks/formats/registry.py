@@ -9,6 +9,8 @@ from benchmarks.formats.chat import logs
 from benchmarks.formats.chat.layouts import field_hint
 from benchmarks.formats.format import Claim, Format
 from benchmarks.formats.head import Head, read_head
+from benchmarks.formats.inspect_ai import logs
+from benchmarks.formats.mcp_atlas import runs as atlas_runs
 from benchmarks.formats.reading import BadFile, ReadOptions, Recognised, SourceFile
 from benchmarks.formats.tau import original, results
 from harnesslab.errors import Refusal
@@ -18,6 +20,8 @@ FORMATS: list[Format] = [
     livemcpbench.FORMAT,
     results.FORMAT,
     original.FORMAT,
+    logs.FORMAT,
+    atlas_runs.FORMAT,
     bfcl.FORMAT,
 ]
 _CAUSES_QUOTED = 3

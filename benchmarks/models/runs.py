@@ -8,7 +8,15 @@ from django.urls import reverse
 from benchmarks import codec, trajectory
 from harnesslab.errors import Refusal
 
-BENCHMARK_TITLES = {"chat": "Chat logs", "livemcpbench": "LiveMCPBench", "tau2": "τ²-bench", "tau-bench": "τ-bench"}
+BENCHMARK_TITLES = {
+    "chat": "Chat logs",
+    "bfcl": "BFCL",
+    "livemcpbench": "LiveMCPBench",
+    "tau2": "τ²-bench",
+    "tau-bench": "τ-bench",
+    "inspect": "Inspect",
+    "mcp-atlas": "MCP-Atlas",
+}
 LONGEST_NAME = 200
 
 

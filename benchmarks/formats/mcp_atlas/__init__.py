@@ -1,0 +1,1 @@
+"""MCP-Atlas: task, output and scored CSVs."""
