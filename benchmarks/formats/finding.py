@@ -41,7 +41,7 @@ def _files_for(given: Path) -> Iterator[SourceFile]:
     else:
         raise Refusal(f"{given}: {'is not a regular file' if given.exists() else 'no such file or folder'}.")
     for folder in folders:
-        for path in _walk(folder):
+        for path in _walk(folder) if folder.is_dir() else [folder]:
             yield SourceFile(path, _name(path, folder))
 
 

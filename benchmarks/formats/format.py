@@ -24,4 +24,4 @@ class Format:
     readings: Callable[[list[Claim], Recognised], list[Reading]]
     """Groups all the claimed files into readings, and passes those that hold no run to `Recognised.skip`."""
     companions: Callable[[Path], list[Path]] = lambda path: []
-    """The folders without which a file that the user named is incomplete."""
+    """The files or folders without which a file that the user named is incomplete."""
