@@ -41,6 +41,10 @@ class SpoolingHandler(FileUploadHandler):
             raise RequestDataTooBig(TOO_LARGE)
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
+        # The CSRF check reads the body before any role check. A view that is exempt from it makes its own.
+        request: Any = self.request
+        if not (getattr(request.resolver_match.func, "csrf_exempt", False) or getattr(request.user, "is_lead", False)):
+            raise RequestDataTooBig("Only leads and admins may send large files.")
         super().new_file(*args, **kwargs)
         self.file = tempfile.TemporaryFile(dir=scratch_folder())  # noqa: SIM115 - closed with the request
 

@@ -1,6 +1,12 @@
+from inspect import unwrap
+
 from django.urls import include, path
+from django.views.defaults import permission_denied
 
 from harnesslab.health import health
+
+# Without its CSRF decorator, which would read the whole body of a refused upload.
+handler403 = unwrap(permission_denied)
 
 urlpatterns = [
     path("health/", health, name="health"),

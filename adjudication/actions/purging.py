@@ -13,6 +13,7 @@ from adjudication.models import Assignment, Audit, Diagnosis, Item, Label, Queue
 from benchmarks.actions.importing import lock_imports
 from benchmarks.actions.runs import lock_run
 from benchmarks.models import Artifact, Entry, Run, RunFile, Trajectory, Verdict
+from benchmarks.search.indexing import start_indexing
 from harnesslab import cascade
 from harnesslab.accounts.actions import log_event
 from harnesslab.accounts.models import User
@@ -91,6 +92,7 @@ def purge_run(actor: User | None, run: Run, labels_confirmed: int | None = None)
     unused = list(cascade.unreferenced(Artifact.objects.filter(pk__in=originals)))
     cascade.delete(Artifact.objects.filter(pk__in=[artifact.pk for artifact in unused]))
     log_event(actor, "deleted a run", f"{run.name}: {', '.join(purge.lines_going) or 'all it held is shared'}")
+    start_indexing()  # which drops the deleted words
     transaction.on_commit(partial(_remove_stored, unused))
     return purge
 

@@ -10,6 +10,8 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from benchmarks.actions.uploads import MAX_FILES, start_upload
 from benchmarks.actions.uploads.parcel import Part
+from benchmarks.formats.chat.mapping import FIELDS, parse_fields
+from benchmarks.formats.reading import ReadOptions
 from benchmarks.models.runs import LONGEST_NAME
 from harnesslab.accounts.access import UserRequest, lead_required
 from harnesslab.errors import Refusal
@@ -23,6 +25,13 @@ _INCOMPLETE = "The upload arrived incomplete; choose the files and send them aga
 class UploadForm(forms.Form):
     name = forms.CharField(
         label="Run name", max_length=LONGEST_NAME, required=False, help_text="Optional. You can change it later."
+    )
+    mapping = forms.CharField(
+        label="Field names in chat logs",
+        max_length=2_000,
+        required=False,
+        widget=forms.Textarea({"rows": 2, "placeholder": "messages=request.messages"}),
+        help_text=f"Only if yours differ: one NAME=PATH on each line, where NAME is one of {', '.join(FIELDS)}.",
     )
 
 
@@ -41,7 +50,8 @@ def _upload(request: UserRequest) -> HttpResponse:
     form = UploadForm(request.POST)
     for name, errors in form.errors.items():
         raise Refusal(f"{form[name].label}: {errors[0]}")
-    job = start_upload(request.user, _parts(request), **form.cleaned_data)
+    options = ReadOptions(parse_fields([line for line in form.cleaned_data["mapping"].splitlines() if line.strip()]))
+    job = start_upload(request.user, _parts(request), form.cleaned_data["name"], options)
     return JsonResponse({"url": job.get_absolute_url()}, status=202)
 
 

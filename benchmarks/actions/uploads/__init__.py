@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from benchmarks.actions.uploads.job import Upload
 from benchmarks.actions.uploads.parcel import Parcel, Part, stored_parcels
+from benchmarks.formats.reading import ReadOptions
 from benchmarks.formats.unpacking import as_walked, parts_of
 from benchmarks.models.runs import check_name
 from harnesslab.accounts.models import User
@@ -23,15 +24,18 @@ _LONGEST_PATH = 1_000
 _ABANDONED_AFTER = timedelta(hours=6)
 
 
-def start_upload(user: User, files: Sequence[File | tuple[str, File] | Part], name: str = "") -> Job:
+def start_upload(
+    user: User, files: Sequence[File | tuple[str, File] | Part], name: str = "", options: ReadOptions | None = None
+) -> Job:
     """Django drops the folders from an uploaded file's name, so pass `(relative name, file)` where there are some."""
     check_name(name)
     parts = _in_order([_as_part(file) for file in files])
     _remove_abandoned()
     parcel = Parcel(uuid4().hex)
+    params = {"parcel": parcel.token, "name": name, "fields": dict(options.fields) if options else {}}
     try:
         parcel.store(parts)
-        return start_job(Upload, _title(parts), {"parcel": parcel.token, "name": name}, user=user)
+        return start_job(Upload, _title(parts), params, user=user)
     except BaseException as error:
         parcel.remove()
         if isinstance(error, OSError):

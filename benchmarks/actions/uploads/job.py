@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from benchmarks.actions.importing import ImportResult, import_files
 from benchmarks.actions.uploads.parcel import Parcel
-from benchmarks.formats.reading import SourceFile
+from benchmarks.formats.reading import ReadOptions, SourceFile
 from benchmarks.formats.unpacking import unpacked
 from harnesslab.celery import SHORT
 from harnesslab.errors import Refusal
@@ -53,6 +53,7 @@ class Upload(Kind):
             [replace(file, on_read=advance) for file in files],
             name=self.job.params["name"],
             user=self.job.created_by,
+            options=ReadOptions(self.job.params["fields"]),
             before_commit=lambda result: finish(self.job, _conclusion(result)),
         )
 
