@@ -9,7 +9,7 @@ from benchmarks.formats.chat import logs
 from benchmarks.formats.chat.layouts import field_hint
 from benchmarks.formats.format import Claim, Format
 from benchmarks.formats.head import Head, read_head
-from benchmarks.formats.inspect_ai import logs
+from benchmarks.formats.inspect_ai import logs as inspect_logs
 from benchmarks.formats.mcp_atlas import runs as atlas_runs
 from benchmarks.formats.reading import BadFile, ReadOptions, Recognised, SourceFile
 from benchmarks.formats.tau import original, results
@@ -20,7 +20,7 @@ FORMATS: list[Format] = [
     livemcpbench.FORMAT,
     results.FORMAT,
     original.FORMAT,
-    logs.FORMAT,
+    inspect_logs.FORMAT,
     atlas_runs.FORMAT,
     bfcl.FORMAT,
 ]

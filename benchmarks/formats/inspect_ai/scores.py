@@ -45,11 +45,13 @@ class Scorers:
     def evaluators(self) -> list[Evaluator]:
         """The first is official, as it is the one whose figure Inspect shows for the log."""
         scorer_of = self._scorer_of or {name: name for name in self._declared}
+        rank = {name: position for position, name in enumerate(self._declared)}
+        ordered = sorted(scorer_of.items(), key=lambda pair: rank.get(pair[1], len(rank)))
         return [
             Evaluator(
                 name, "llm" if scorer in self._judges or "model_graded" in scorer else "deterministic", not number
             )
-            for number, (name, scorer) in enumerate(scorer_of.items())
+            for number, (name, scorer) in enumerate(ordered)
         ]
 
 

@@ -82,6 +82,8 @@ def rows_of(file: SourceFile) -> Iterator[Row]:
         row = Row(file, number, cells[key].strip(), cells, answer, summary)
         if not row.case:
             raise row.fault(key, "is empty")
+        if sum(map(bool, cells.values())) == 1:
+            raise BadFile(file, f"has nothing but {row.case[:40]!r} in row {number}.")
         yield row
     if row and not (row.cells[last] or row.cells.get(header[-1])) and not _ends_a_line(file):
         raise BadFile(file, f"is cut off in row {row.number}, which has neither its last cell nor a line end.")
