@@ -1,5 +1,6 @@
 """The lines of a text file, with progress and a limit on their length."""
 
+import io
 import json
 from collections.abc import Iterator
 
@@ -13,19 +14,20 @@ def text_lines(file: SourceFile, *, newline: str, progress: bool = True) -> Iter
     try:
         with file.path.open("rb") as source:
             encoding = json.detect_encoding(source.read(4))
-        with file.path.open(encoding=encoding, errors="surrogatepass", newline=newline) as text:
+            source.seek(0)
+            text = io.TextIOWrapper(source, encoding, "surrogatepass", newline)
             while line := text.readline(MAX_RECORD_CHARACTERS + 1):
                 number += 1
                 if len(line) > MAX_RECORD_CHARACTERS:
                     raise BadFile(file, f"is over the limit of {MAX_RECORD_CHARACTERS:,} characters in line {number}.")
                 unreported += len(line)
                 if progress and unreported >= CHUNK_BYTES:
-                    position = text.buffer.tell()
+                    position = source.tell()
                     file.on_read(position - told)
                     told, unreported = position, 0
                 yield line
             if progress:
-                file.on_read(text.buffer.tell() - told)
+                file.on_read(source.tell() - told)
     except UnicodeDecodeError as error:
         number += 1 + error.object.count(b"\n", 0, error.start)
         raise BadFile(file, f"is not valid {error.encoding.upper()} in line {number}; save it as UTF-8.") from error

@@ -63,7 +63,8 @@ def _read(item: Any) -> _Placed:
         return
     if _BODIES.isdisjoint(item):
         raise ValueError("it has neither content nor tool calls")
-    role = _ROLES.get(role.lower(), role.lower())
+    role = role.strip().lower()
+    role = _ROLES.get(role, role)
     content = item.get("content", item.get("value"))
     if role == "tool":
         failed = item.get("is_error") is True or item.get("status") == "error"
@@ -84,7 +85,8 @@ def _read(item: Any) -> _Placed:
 
 def _blocks(whole: Message, blocks: list[Any]) -> _Placed:
     """One message for each stretch of thinking, text and calls, and one for each result, in their order."""
-    place, texts, thoughts = "", [], [as_text(whole.reasoning)] if whole.reasoning else []
+    place, thoughts = "", [as_text(whole.reasoning)] if whole.reasoning else []
+    texts: list[str] = []
     calls: list[Call] = []
 
     def stretch() -> _Placed:
@@ -151,6 +153,6 @@ def _block_text(block: Any) -> str:
     if isinstance(block, dict):
         if block.get("type") in _MEDIA:
             return f"[{block['type']}]"
-        if isinstance(text := block.get("text", block.get("refusal")), str):
-            return text
+        if isinstance(text := block.get("text", block.get("refusal")), str) or block.get("type") == "text":
+            return as_text(text)
     return as_text(block)
