@@ -59,4 +59,4 @@ def is_person(one: Field[Any, Any]) -> bool:
 def target_of(one: Field[Any, Any]) -> type[Model] | None:
     """The model of the record that this field points at by its number."""
     numbered = one.is_relation and not is_person(one) and one.target_field.name == "id"  # type: ignore[attr-defined]
-    return one.related_model if numbered else None  # type: ignore[return-value]
+    return one.related_model if numbered else None

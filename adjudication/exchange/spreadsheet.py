@@ -9,7 +9,7 @@ from typing import Any
 
 LONGEST_CELL = 32_767
 """Excel's limit, in UTF-16 units."""
-_CUT = " [cut; the JSON Lines export has all of it]"
+CUT = " [cut; the JSON Lines export has all of it]"
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 # A spreadsheet that splits on semicolons or tabs starts a cell after each, and a row after each line break.
 _FORMULA_WITHIN = re.compile(r'([;\t\r\n][ "]*)(?=[=@]|[+-]\S)')
@@ -35,7 +35,7 @@ def cell(value: Any) -> Any:
     elif len(text) <= _LONGEST_CONVERTED and _CONVERTED.fullmatch(text) and not _PLAIN_NUMBER.fullmatch(text):
         return f"{text}\t"  # keeps 007, 1e5 and 3-1 from becoming numbers and dates, and readers strip it
     if len(text) > LONGEST_CELL // 2 and len(units := text.encode("utf-16-le")) > 2 * LONGEST_CELL:
-        return units[: 2 * (LONGEST_CELL - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+        return units[: 2 * (LONGEST_CELL - len(CUT))].decode("utf-16-le", "ignore") + CUT
     return text
 
 

@@ -10,10 +10,11 @@ import msgspec
 from django.db.models import Case, CharField, Exists, F, Func, OuterRef, Q, QuerySet, TextField, Value, When
 from django.db.models.functions import Cast, Concat
 
+from adjudication.actions.labelling import MAX_NOTE
 from adjudication.exchange.catalogue import annotator_name
 from adjudication.exchange.models import person_name
 from adjudication.exchange.snapshot import chunks, snapshot, streamed
-from adjudication.exchange.spreadsheet import csv_lines
+from adjudication.exchange.spreadsheet import CUT, csv_lines
 from adjudication.models import Diagnosis, Label, Ruling
 from adjudication.taxonomy import all_causes
 from benchmarks import codec
@@ -37,6 +38,16 @@ class Table:
 
 class _Reason(msgspec.Struct):
     reason: str = ""
+
+
+def _as_label(outcome: str) -> str:
+    return outcome if outcome in ("pass", "fail") else "unsure"
+
+
+def _as_note(evidence: bytes) -> str:
+    """Short enough for `labels import`, even once every other character has been guarded with an apostrophe."""
+    reason, longest = codec.unpack(evidence, _Reason).reason, MAX_NOTE * 2 // 3 - len(CUT)
+    return reason if len(reason) <= longest else reason[:longest] + CUT
 
 
 def _evaluation_name(path: str) -> Case:
@@ -97,12 +108,12 @@ TABLES = {
             "annotator": _evaluation_name("evaluation"),
             "label": "outcome",
             "note": "packed",
-            "by_model": Value(True),
+            "scored_as": "outcome",
             "official": Q(evaluation=F("evaluation__run__official")),
             "score": "score",
             "problem": "problem",
         },
-        lambda: {"note": lambda packed: codec.unpack(packed, _Reason).reason},
+        lambda: {"label": _as_label, "note": _as_note},
     ),
     "labels": _label_table(
         "Labels",

@@ -45,7 +45,7 @@ def _exported(kind: RecordType, one: Field[Any, Any], runs: QuerySet[Run]) -> An
 def _lines(kind: RecordType, rows: Iterator[tuple[Any, ...]], counts: dict[str, int]) -> Iterator[bytes]:
     names = ["type", "id", *map(kind.name_of, kind.fields)]
     for row in rows:
-        record = dict(zip(names, (kind.name, *row), strict=True))
+        record: dict[str, Any] = dict(zip(names, (kind.name, *row), strict=True))
         if kind.packed:  # spliced in as stored, never parsed
             record[kind.packed[0]] = msgspec.Raw(codec.decompress(record[kind.packed[0]]))
         counts[kind.name] += 1

@@ -25,11 +25,12 @@ def coefficient(formula: Formula, cases: Sequence[tuple[Tally, int]], outcomes: 
     sums = _sums(smoothed)
     centre = formula(sums)
     assert centre is not None  # more cases never make a defined coefficient undefined
-    variance = 0.0
+    terms = []
     for tally, count in smoothed:
         nudged = formula([total + _STEP * part for total, part in zip(sums, tally, strict=True)])
         assert nudged is not None
-        variance += count * ((nudged - centre) / _STEP) ** 2
+        terms.append(count * ((nudged - centre) / _STEP) ** 2)
+    variance = fsum(terms)  # exact, so the order in which the database lists cases changes no digit
     # The arcsine scale evens out the variance, which shrinks as a coefficient nears 1.
     angle = asin(centre)
     margin = Z * sqrt(variance * n / (n - 1) / (1 - centre**2))

@@ -7,8 +7,9 @@ from django.db import connection
 
 from adjudication.exchange.exporting import export
 from adjudication.exchange.spreadsheet import LONGEST_CELL, cell
+from adjudication.models import Label
 from harnesslab.errors import Refusal
-from tests.adjudication.support import make_run, output
+from tests.adjudication.support import audit_of, make_run, output, vote
 from tests.exchange.support import lines_of, work_through
 
 
@@ -57,6 +58,24 @@ def test_a_cell_is_neither_run_nor_converted(value, shown):
 def test_a_long_cell_is_cut_and_says_so(letter):
     shown = cell(letter * 40_000)
     assert LONGEST_CELL - 2 < len(shown.encode("utf-16-le")) // 2 <= LONGEST_CELL and "[cut;" in shown
+
+
+def test_labels_and_verdicts_come_back_through_labels_import(lead, annotators, scratch):
+    run = make_run(scratch, "ppfe", trials=2)
+    audit = audit_of(lead, [run], annotators)
+    vote(audit, 0, annotators, "fff")
+    vote(audit, 0, annotators, "ppu", note='Two\nlines, "quoted".')
+    vote(audit, 3, annotators, "fff")
+    run.entries.filter(case="1").update(case="007")
+    found = {}
+    for table in "labels", "verdicts":
+        output("export", run.name, "--csv", table, "-o", scratch / "table.csv")
+        output("labels", "import", run.name, scratch / "table.csv", "--audit", table)
+        labels = Label.objects.filter(assignment__item__audit__name=table).order_by("assignment__item", "pk")
+        found[table] = list(labels.values_list("assignment__queue__imported_name", "value", "note"))
+    assert found["labels"][2:4] == [("annotator-c", "unsure", 'Two\nlines, "quoted".'), ("annotator-a", "fail", "")]
+    assert len(found["labels"]) == 6
+    assert [value for _, value, _ in found["verdicts"]] == ["pass", "pass", "fail", "unsure"]
 
 
 def test_the_command_writes_a_file_or_stdout(run, scratch, capfdbinary):
