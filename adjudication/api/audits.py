@@ -62,7 +62,8 @@ def items(request: UserRequest, audit_id: int, cursor: Cursor) -> Any:
 
 @router.get("/audits/{int:audit_id}/labels", response=Page[shapes.Label], summary="List every label and revision")
 def labels(request: UserRequest, audit_id: int, cursor: Cursor) -> Any:
-    rows = Label.objects.filter(assignment__queue__audit=get_object_or_404(Audit, pk=audit_id))
+    queues = get_object_or_404(Audit, pk=audit_id).queues.values_list("pk", flat=True)
+    rows = Label.objects.filter(assignment__queue__in=list(queues))  # given the ids, Postgres walks labels in order
     queue = "assignment__queue"
     shown = Label.objects.annotate(
         **_item_columns("assignment__item"),

@@ -25,6 +25,13 @@ def case_columns(run: Any, trajectory: str) -> dict[str, Subquery]:
     return {name: Subquery(entry.values(name)) for name in ("suite", "case", "trial")}
 
 
+def case_filter(request: UserRequest, run_id: int) -> CaseFilter:
+    found = get_run(run_id)
+    filters = CaseFilter(request.GET, found, list(found.evaluations.all()))
+    check_filters(filters)
+    return filters
+
+
 @router.get("/runs", response=Page[shapes.Run], summary="List runs")
 def runs(request: UserRequest, cursor: Cursor, name: str = "") -> Any:
     """`name` finds the one run with exactly that name."""
@@ -46,9 +53,7 @@ def run(request: UserRequest, run_id: int) -> Any:
 )
 def entries(request: UserRequest, run_id: int, cursor: Cursor) -> Any:
     """Takes the filters of the run's page. `evaluation` is an evaluation's id."""
-    found = get_run(run_id)
-    filters = CaseFilter(request.GET, found, list(found.evaluations.all()))
-    check_filters(filters)
+    filters = case_filter(request, run_id)
     said = Verdict.objects.filter(evaluation=filters.chosen_evaluation, trajectory=OuterRef("trajectory"))
     shown = Entry.objects.annotate(
         title=F("trajectory__title"), calls=F("trajectory__calls"), verdict=Subquery(said.values("outcome"))

@@ -16,6 +16,7 @@ class Run(Shape):
     trajectories: int = Field(validation_alias="size")
     cases: int
     demo: bool
+    archived_at: datetime | None
     created_at: datetime
 
 
@@ -85,3 +86,10 @@ class ExplainedVerdict(Verdict):
 
 class Verdicts(Shape):
     items: list[ExplainedVerdict]
+
+
+class AddedVerdicts(Shape):
+    evaluation: Evaluation
+    verdicts: int
+    added: int
+    """How many of them were new."""

@@ -8,7 +8,7 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, WithJsonSchema
 
 T = TypeVar("T")
-MAX_BODY = 50_000_000
+MAX_BODY = 50 * 2**20
 
 
 class Shape(BaseModel):
@@ -41,18 +41,17 @@ def takes(kind: Any) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": json_schema(kind)}}}}
 
 
-def checked_length(request: HttpRequest, limit: int) -> int:
+def check_length(request: HttpRequest, limit: int) -> None:
     """Refuses before a byte is read."""
     length = request.headers.get("Content-Length", "")
     if not length.isdecimal():
         raise HttpError(411, "Send a body, with its Content-Length.")
-    if int(length) > limit:
-        raise HttpError(413, f"The body is larger than the {limit / 1e6:,g} MB that this operation takes.")
-    return int(length)
+    if float(length) > limit:
+        raise HttpError(413, f"The body is larger than the {limit:,} bytes that this operation takes.")
 
 
 def read_body(request: HttpRequest, kind: type[T], limit: int = MAX_BODY) -> T:
-    checked_length(request, limit)
+    check_length(request, limit)
     try:
         return msgspec.json.decode(request.read().decode("utf-8-sig"), type=kind)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:

@@ -16,7 +16,7 @@ class ApiMiddleware(MiddlewareMixin):
 
     def process_request(self, request: HttpRequest) -> None:
         if request.path_info.startswith(ROOT):
-            request.urlconf = URLCONF  # type: ignore[attr-defined]
+            request.urlconf = URLCONF
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         sentence = _SENTENCES.get(response.status_code)

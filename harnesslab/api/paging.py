@@ -36,9 +36,13 @@ def page(
     items = list(wanted if shown is None else shown.filter(pk__in=wanted.values("pk")).order_by(key))
     if len(items) <= cursor.limit:
         return {"items": items, "next": None}
+    return {"items": items[:-1], "next": next_page(request, getattr(items[-2], key))}
+
+
+def next_page(request: HttpRequest, after: int) -> str:
     query = request.GET.copy()
-    query["after"] = str(getattr(items[-2], key))
-    return {"items": items[:-1], "next": f"{request.path}?{query.urlencode()}"}
+    query["after"] = str(after)
+    return f"{request.path}?{query.urlencode()}"
 
 
 def filtered_by(form: type[FilterForm]) -> dict[str, Any]:

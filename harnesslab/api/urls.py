@@ -12,6 +12,9 @@ from harnesslab.api.reference import Reference
 
 ROUTERS = [
     "benchmarks.api.reading.router",
+    "benchmarks.api.searching.router",
+    "benchmarks.api.pushing.router",
+    "adjudication.api.pushing.router",
     "adjudication.api.audits.router",
     "adjudication.api.review.router",
     "harnesslab.api.operations.router",

@@ -41,6 +41,8 @@ def test_an_admins_walk_finds_every_canary(world, admin):
     assert canaries_in(replies) == CANARIES
     by_api = {key: reply for key, reply in replies.items() if key[0].startswith("api:")}
     assert canaries_in(by_api) >= CANARIES - {"canary-file", "canary-diagnosis"}
+    answered = {name for (name, _, _), reply in by_api.items() if reply.status != 405}
+    assert answered == {name for name, _, _ in by_api}, "Operations on one path must share a router"
     assert {reply.status for (name, _, _), reply in replies.items() if name in OWN_WORK} <= {404, 405}
 
 
