@@ -38,8 +38,8 @@ async function addExcerpt(card) {
 }
 
 async function show(card) {
-  if (card?.id !== id || card.matches(".pending")) return;
-  card.classList.add("open", "measured");
+  if (card?.id !== id || card.matches(".pending, .marked")) return;
+  card.classList.add("open", "measured", "marked");
   const places = [...card.querySelectorAll(":scope > header > :is(b, .muted), .part > :not(.muted)")];
   const counts = patterns.map((pattern) => places.reduce((sum, place) => sum + markMatches(place, pattern), 0));
   if (counts.includes(0)) await addExcerpt(card);
@@ -47,4 +47,5 @@ async function show(card) {
 }
 
 document.addEventListener("viewer:card", ({ target }) => show(target));
-show(document.getElementById(id));
+// Until the page has loaded, the browser keeps scrolling to the top of the step.
+addEventListener("load", () => requestAnimationFrame(() => show(document.getElementById(id))));

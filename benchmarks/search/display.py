@@ -20,7 +20,7 @@ def hit_list(hits: list[Hit], name_runs: bool) -> SafeString:
 
 def _hit(hit: Hit, name_run: bool) -> str:
     entry, page = hit.entry, hit.entry.get_absolute_url()
-    facts = " · ".join(filter(None, [name_run and hit.run_name, entry.trial and f"trial {entry.trial}", hit.title]))
+    facts = [hit.run_name if name_run else "", f"trial {entry.trial}" if entry.trial else "", hit.title]
     lines = "".join(
         f'<a class="snippet" href="{attribute(link(page, snippet))}">'
         f"<b>{escape(snippet.place)}</b><span>{marked(snippet)}</span></a>"
@@ -28,5 +28,5 @@ def _hit(hit: Hit, name_run: bool) -> str:
     )
     return (
         f'<li><header><a class="mono" href="{page}">{escape(entry.case)}</a>'
-        f'<span class="muted">{escape(facts)}</span>{badge(hit.verdict)}</header>{lines}</li>'
+        f'<span class="muted">{escape(" · ".join(filter(None, facts)))}</span>{badge(hit.verdict)}</header>{lines}</li>'
     )

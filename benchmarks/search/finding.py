@@ -82,7 +82,7 @@ def search(
         if time.monotonic() > deadline:
             break
     results.hits = _hits(found, Entry.objects.all() if within is None else within)
-    if not (skip or results.more):
+    if not (skip or results.more):  # every candidate has been read
         results.at_most = results.read = len(results.hits)
         results.exact = True
     return results

@@ -4,7 +4,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from django.db import transaction
+import psycopg
+from django.db import connection, transaction
 
 from benchmarks import codec
 from benchmarks.models import SearchBacklog, SearchBlock, SearchSegment
@@ -47,7 +48,11 @@ def rebuild(span: int, progress: Callable[[float], None] = lambda fraction: None
 
 
 def packed_records(ids: Sequence[int]) -> dict[int, bytes]:
-    return dict(bulk.query("SELECT id, packed FROM benchmarks_trajectory WHERE id = ANY(%s::bigint[])", [list(ids)]))
+    """In binary: Django's cursors would have Postgres spell each record in hexadecimal."""
+    connection.ensure_connection()
+    with connection.wrap_database_errors, psycopg.Cursor(connection.connection) as cursor:
+        statement = "SELECT id, packed FROM benchmarks_trajectory WHERE id = ANY(%s::bigint[])"
+        return dict(cursor.execute(statement, [list(ids)], binary=True).fetchall())
 
 
 def _write_segment(span: int, holders: dict[bytes, int]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmarks.search.query import Term
-from benchmarks.search.text import PARTS, Transcript, fold, readings, tidy
+from benchmarks.search.text import Transcript, decode_step, fold, texts_of, tidy
 from benchmarks.trajectory import Step
 
 _BEFORE = 50
@@ -34,14 +34,14 @@ class Snippet:
 
 
 def snippets(transcript: Transcript, terms: list[Term]) -> list[Snippet]:
-    """The first match of every term; nothing unless they are all there."""
+    """A match of every term; nothing unless they are all there."""
     found = list(first_matches(transcript, terms))
     return found if sum(len(snippet.terms) for snippet in found) == len(terms) else []
 
 
 def first_matches(transcript: Transcript, terms: list[Term], zoom: int = 1) -> Iterator[Snippet]:
     missing = list(terms)
-    for step, number, part, text in _texts(transcript):
+    for step, number, part, text in _texts(transcript, missing):
         folded = fold(text)
         for term in terms:
             if term in missing and (span := next(term.spans(folded, inside_words=step is None), None)):
@@ -50,19 +50,31 @@ def first_matches(transcript: Transcript, terms: list[Term], zoom: int = 1) -> I
                 marks.setdefault(span, term)
                 shown = [one for one in missing if one is term or one in marks.values()]
                 yield Snippet(step, number, part, _runs(text, start, end, sorted(marks)), shown)
-                missing = [one for one in missing if one not in shown]
+                missing[:] = [one for one in missing if one not in shown]
         if not missing:
             return
 
 
-def _texts(transcript: Transcript) -> Iterator[tuple[Step | None, int, str, str]]:
-    """The system prompt comes last, since it says the least about this attempt."""
+def _texts(transcript: Transcript, missing: list[Term]) -> Iterator[tuple[Step | None, int, str, str]]:
     yield None, 0, "case", transcript.case
-    for number, step in sorted(enumerate(transcript.steps, 1), key=lambda numbered: numbered[1].kind == "system"):
-        for part in PARTS:
-            if text := getattr(step, part):
-                for reading in readings(text):
-                    yield step, number, part, reading
+    for number, step in _likeliest_first(transcript, missing):
+        for part, text in texts_of(step):
+            yield step, number, part, text
+
+
+def _likeliest_first(transcript: Transcript, missing: list[Term]) -> Iterator[tuple[int, Step]]:
+    """Every step, but first those whose JSON hints at a missing term. The system prompt says the least among them."""
+    prompts, others = [], []
+    for number, json in enumerate(transcript.steps, 1):
+        lowered = bytes(json).lower()
+        if not any(term.hinted_in(lowered) for term in missing):
+            others.append((number, json))
+        elif (step := decode_step(json)).kind == "system":
+            prompts.append((number, step))
+        else:
+            yield number, step
+    yield from prompts
+    yield from ((number, decode_step(json)) for number, json in others)
 
 
 def _marks(folded: str, start: int, end: int, terms: list[Term], inside_words: bool) -> dict[tuple[int, int], Term]:

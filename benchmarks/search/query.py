@@ -31,10 +31,16 @@ class Term:
         for before, piece in pairwise(pieces):
             pattern += (r"[\W_]++" if _is_letter(before) and _is_letter(piece) else r"[\W_]*+") + re.escape(piece)
         self._search = re.compile(pattern).search
+        self._longest = max(pieces, key=len).encode()
+        self._escaped = b"" if self._longest.isascii() else b"u%04x" % ord(max("".join(pieces)))
 
     def __str__(self) -> str:
         """As it could have been typed."""
         return '"' + " ".join(self.pieces) + '"' if self.quoted else "/".join(self.pieces)
+
+    def hinted_in(self, lowered: bytes) -> bool:
+        """A quick guess from undecoded text, which may be wrong either way."""
+        return self._longest in lowered or bool(self._escaped and self._escaped in lowered)
 
     def spans(self, folded: str, inside_words: bool = False) -> Iterator[tuple[int, int]]:
         starts_word = not inside_words and _is_letter(self.pieces[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec import Raw, Struct, json
 
 from benchmarks.trajectory import Step
 
@@ -16,7 +16,7 @@ LETTER = rf"[^\W_{_UNSPACED}]"
 CHARACTER = rf"(?:[{_UNSPACED}](?<=\w))"
 """One of a script that does not, so a word may start at any of them."""
 JOINERS = "_.-"
-PARTS = ("name", "via", "text", "arguments", "result", "reasoning", "written")
+_PARTS = ("name", "via", "text", "arguments", "result", "reasoning", "written")
 
 # Each level of nesting doubles the backslashes. Starting at a run's first one keeps a long run linear.
 _BACKSLASHES = r"\\(?<!\\\\)\\*+"
@@ -25,14 +25,26 @@ _CODE_POINT = re.compile(_BACKSLASHES + "(x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8})")
 _SPACE = re.compile(_BACKSLASHES + "[nrtbf]")
 _PLAINLY_SPACE = re.compile(_BACKSLASHES + "[nrtbf](?![a-z])")
 _MAYBE_NO_ESCAPE = re.compile(r"\\[nrtbfx][a-z]|\\x\d")
+_WHITESPACE = re.compile(r"\s+")
 _QUOTE = re.compile(_BACKSLASHES + "(?=[\"'/])")
 
 
 class Transcript(Struct):
-    """The searched part of a stored record."""
+    """The searched part of a stored record. Steps stay JSON, since a match needs few of them decoded."""
 
     case: str
-    steps: list[Step] = []
+    steps: list[Raw] = []
+
+
+decode_step = json.Decoder(Step).decode
+
+
+def texts_of(step: Step) -> Iterator[tuple[str, str]]:
+    """Each reading of each part, with the part's name."""
+    for part in _PARTS:
+        if text := getattr(step, part):
+            for reading in readings(text):
+                yield part, reading
 
 
 def readings(text: str) -> Iterator[str]:
@@ -40,8 +52,10 @@ def readings(text: str) -> Iterator[str]:
     if "\\" not in text:
         yield text
         return
-    text = _UTF16.sub(_from_utf16, text)
-    yield _CODE_POINT.sub(_from_code_point, _SPACE.sub(" ", text))
+    if "\\u" in text:  # much quicker than a pattern that finds nothing
+        text = _UTF16.sub(_from_utf16, text)
+    spaced = _SPACE.sub(" ", text)
+    yield _CODE_POINT.sub(_from_code_point, spaced) if "\\x" in spaced or "\\U" in spaced else spaced
     if _MAYBE_NO_ESCAPE.search(text):
         yield _PLAINLY_SPACE.sub(" ", text)
 
@@ -53,7 +67,7 @@ def fold(text: str) -> str:
 
 def tidy(text: str) -> str:
     """For showing: one line, without the backslashes before quotes."""
-    return re.sub(r"\s+", " ", _QUOTE.sub("", text))
+    return _WHITESPACE.sub(" ", _QUOTE.sub("", text))
 
 
 def _from_utf16(escapes: re.Match[str]) -> str:

@@ -3,7 +3,9 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from msgspec import Raw
 
+from benchmarks import codec
 from benchmarks.models import Entry, Evaluation, Trajectory
 from benchmarks.search.display import hit_list, marked
 from benchmarks.search.finding import search
@@ -55,6 +57,6 @@ def everywhere(request: UserRequest) -> HttpResponse:
 def excerpt(request: UserRequest, trajectory_id: int) -> HttpResponse:
     """The text around a step's matches, for when its card is cut short before them."""
     steps = get_object_or_404(Trajectory, pk=trajectory_id).record.steps
-    only = Transcript("", [step for step in steps if step.id == request.GET.get("step")])
+    only = Transcript("", [Raw(codec.encode(step)) for step in steps if step.id == request.GET.get("step")])
     found = first_matches(only, parse(request.GET.get("q", "")), _EXCERPT_ZOOM)
     return HttpResponse("".join(f"<pre>{marked(snippet)}</pre>" for snippet in found))
