@@ -139,5 +139,5 @@ def test_the_page_passes_on_the_name_and_the_field_names(client, lead):
     log = json.dumps({"key": "k1", "talk": live_messages()}).encode()
     files = {"listing": io.BytesIO(json.dumps([["log.jsonl", len(log)]]).encode()), "bytes": io.BytesIO(log)}
     client.post(reverse("upload"), files | {"name": "mine", "mapping": "messages=talk\r\n\r\nid=key"})
-    assert run_here(Job.objects.get()).state == "done"
+    assert run_here(Job.objects.get(kind="upload")).message == "mine: imported 1 trajectory."
     assert Run.objects.get(name="mine").entries.get().case == "k1"
