@@ -5,6 +5,7 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 from ninja import Router
+from pydantic import AliasPath, Field
 
 from harnesslab.accounts.access import UserRequest
 from harnesslab.api.auth import AnyToken
@@ -31,7 +32,8 @@ class Job(Shape):
     """How far it has come, from 0 to 1."""
     message: str
     """What it came to, or why it stopped."""
-    result: dict[str, Any]
+    notes: list[str] = Field([], validation_alias=AliasPath("result", "notes"))
+    result: dict[str, Any] = Field({}, validation_alias=AliasPath("result", "data"))
     created_at: datetime
     ended_at: datetime | None
 
