@@ -1,0 +1,1 @@
+"""Rules about formats and checks. None names a case or a model."""
