@@ -1,0 +1,1 @@
+"""What gives verdicts of our own."""
