@@ -1,5 +1,6 @@
 """Finds the trajectories that a table's rows speak of, and lists the rows that are wrong."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -14,6 +15,8 @@ from harnesslab.text import counted, storable
 T = TypeVar("T")
 Cells = Mapping[str, str]
 _QUOTED = 20
+# An export puts an apostrophe wherever a spreadsheet could start a formula.
+_FORMULA_GUARD = re.compile(r"""(^|[;\t\r\n][ "]*)'(?=[\t\r]| *[=+\-@＝＋－＠])""")
 
 
 class BadRows(Refusal):
@@ -47,10 +50,13 @@ class _Places:
         return spellings
 
     def _case(self, cell: str) -> str:
-        for case in storable(cell), cell.strip():
+        if cell in self._by_case:
+            return cell
+        unguarded = _FORMULA_GUARD.sub(r"\1", cell)
+        for case in storable(cell), cell.strip(), unguarded, unguarded.strip():
             if case in self._by_case:
                 return case
-        alike = self._spellings.get(plain(cell), [])
+        alike = self._spellings.get(plain(cell)) or self._spellings.get(plain(unguarded), [])
         if len(alike) > 1:
             raise ValueError(f"case {quoted(cell)} could be {quoted(alike[0])} or {quoted(alike[1])}")
         if not alike:

@@ -6,13 +6,14 @@ import msgspec
 from django.core.files import File
 from django.http import HttpResponse
 from django.urls import reverse
-from ninja import Router
+from ninja import Query, Router
 from ninja.errors import HttpError
 
 from benchmarks.actions.outside_verdicts import add_verdicts
 from benchmarks.actions.uploads import start_upload
 from benchmarks.api import shapes
-from benchmarks.formats.reading import EvaluatorKind
+from benchmarks.formats.chat.mapping import parse_fields
+from benchmarks.formats.reading import EvaluatorKind, ReadOptions
 from benchmarks.views.runs import get_run
 from harnesslab.accounts.access import UserRequest
 from harnesslab.api.bodies import check_length, read_body, takes
@@ -68,17 +69,22 @@ class NewVerdicts(msgspec.Struct, forbid_unknown_fields=True):
     summary="Push a run",
     openapi_extra={"requestBody": {"required": True, "content": _RUN_BODIES}},
 )
-def push_run(request: UserRequest, response: HttpResponse, name: str = "") -> Any:
-    """Send a harness's files, or chat records as the body. The job's `result.runs` names what it imported."""
+def push_run(request: UserRequest, response: HttpResponse, name: str = "", field: Query[list[str]] = []) -> Any:  # noqa: B006 - ninja copies it
+    """Send a harness's files, or chat records as the body. The job's `result.runs` names what it imported.
+
+    Each `field` says where chat records keep one, as in `messages=request.messages`.
+    """
     check_length(request, MAX_UPLOAD_BYTES)
     if request.content_type == _MULTIPART:
         files = [file for _, listed in request.FILES.lists() for file in listed]
-        job = start_upload(request.user, files, name or request.POST.get("name", ""))
+        options = ReadOptions(parse_fields(field + request.POST.getlist("field")))
+        job = start_upload(request.user, files, name or request.POST.get("name", ""), options)
     elif request.content_type in _RECORD_FILES:
+        options = ReadOptions(parse_fields(field))
         with TemporaryFile(dir=scratch_folder()) as body:
             shutil.copyfileobj(request, body)
             body.flush()
-            job = start_upload(request.user, [File(body, _RECORD_FILES[request.content_type])], name)
+            job = start_upload(request.user, [File(body, _RECORD_FILES[request.content_type])], name, options)
     else:
         raise HttpError(415, f"The Content-Type must be one of {', '.join(_RUN_BODIES)}.")
     response["Location"] = reverse("api:job", args=[job.pk])

@@ -125,7 +125,7 @@ def _attempts(file: SourceFile, judge: Evaluator | None) -> Iterator[Attempt]:
 
 def _trajectory(record: _Record) -> Trajectory:
     guide = record.guide or _Guide()
-    reference = Reference(as_text(record.answers), tools=_listed(guide.tools), criteria=_listed(guide.steps))
+    reference = Reference(as_text(record.answers), tools=listed(guide.tools), criteria=listed(guide.steps))
     trajectory = Trajectory(
         BENCHMARK,
         str(record.task_id),
@@ -137,15 +137,21 @@ def _trajectory(record: _Record) -> Trajectory:
     )
     for step in trajectory.steps:
         if step.kind == "call":
-            step.failed = _reports_error(step.result or "")
-            if step.name == _WRAPPER:
-                _unwrap(step)
+            step.failed = False  # only the result's text tells
+            read_call(step)
     _set_harness_error_apart(trajectory, record.response)
     return trajectory
 
 
-def _listed(lines: str | None) -> list[str]:
+def listed(lines: str | None) -> list[str]:
     return [item for line in (lines or "").splitlines() if (item := _NUMBERING.sub("", line).strip())]
+
+
+def read_call(step: Step) -> None:
+    """Marks a call that failed, and names the real tool behind the wrapper."""
+    step.failed |= _reports_error(step.result or "")
+    if step.name == _WRAPPER:
+        _unwrap(step)
 
 
 def _reports_error(result: str) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from benchmarks.trajectory import Actor, Step
 
-json_text = json.JSONEncoder(ensure_ascii=False).encode
+json_text = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 class Function(Struct):

@@ -42,6 +42,8 @@ class Evaluator:
     kind: EvaluatorKind
     official: bool = False
     """The benchmark's published scores use it. Without one, a run's first evaluator stands in."""
+    placeholder: str = ""
+    """The name that it goes by where the files do not give its own."""
 
 
 @dataclass(slots=True)

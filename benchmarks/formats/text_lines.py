@@ -12,7 +12,7 @@ def text_lines(file: SourceFile, *, newline: str, progress: bool = True) -> Iter
     """`newline` is as for `open`. Lines keep their endings."""
     number = told = unreported = 0
     try:
-        with file.path.open("rb") as source:
+        with file.path.open("rb", buffering=CHUNK_BYTES) as source:
             encoding = json.detect_encoding(source.read(4))
             source.seek(0)
             text = io.TextIOWrapper(source, encoding, "surrogatepass", newline)

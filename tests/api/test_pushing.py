@@ -111,3 +111,18 @@ def test_search_pages_and_takes_the_filters(api, scratch):
         step["id"] for step in api.get(f"trajectories/{hit['trajectory_id']}")["record"]["steps"]
     ]
     assert "needs `run`" in api.get("search", 422, q="cancel", verdict="fail")["detail"]
+
+
+@with_jobs
+@pytest.mark.parametrize("as_file", [False, True])
+def test_pushed_records_may_keep_their_fields_elsewhere(api, as_file):
+    body = json.dumps([{"trace": "t-1", "request": {"messages": RECORDS[0]["messages"]}}])
+    name = "mapped&field=messages=request.messages"
+    if as_file:
+        form = {"files": SimpleUploadedFile("log.json", body.encode()), "field": "id=trace"}
+        pushed(api, form, MULTIPART_CONTENT, name)
+    else:
+        pushed(api, body, "application/json", f"{name}&field=id=trace")
+    (run,) = api.get("runs?name=mapped")["items"]
+    assert [entry["case"] for entry in api.get(f"runs/{run['id']}/entries")["items"]] == ["t-1"]
+    assert "NAME=PATH" in api.post("uploads?field=nothing=x", body, 409)["detail"]

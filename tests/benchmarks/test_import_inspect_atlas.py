@@ -94,3 +94,15 @@ def test_the_manual_s_example_passes(tmp_path, title):
     example = re.search(rf"## {title}\n.*?```(?:json|csv)\n(.*?)```", manual, re.DOTALL)[1]
     (reading,) = read(save(tmp_path / "example", example.encode()))
     assert (reading.format, reading.attempts[0].verdicts[0].outcome) == (title.lower(), "pass")
+
+
+@pytest.mark.parametrize("order", [(0, 1, 0, 1), (1, 0, 1)])
+def test_atlas_verdicts_with_and_without_the_judge_s_name_are_one_evaluation(tmp_path, order):
+    marks = save(tmp_path / "scored_x.csv", table(scored("t1")))
+    stats = save(tmp_path / "stats.json", {"model_name": "x", "evaluator_model": "judge-y", "mean_coverage": 0.75})
+    for position in order:
+        imported(*[[marks], [marks, stats]][position])
+    run = Run.objects.get()
+    assert ([one.name for one in run.evaluations.all()], figures(run)) == (["judge-y"], (1, 1))
+    imported(save(tmp_path / "again" / "scored_x.csv", table(scored("t1", **score(0, 0)))))
+    assert [one.name for one in run.evaluations.all()] == ["judge-y", "claim-coverage"]

@@ -1,5 +1,6 @@
 """Files become runs, all of them or none."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from harnesslab.errors import Refusal
 
 _IMPORT_LOCK = 0x484C_0001
 _LARGE = 2_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @dataclass
@@ -33,6 +35,17 @@ class ImportResult:
 def lock_imports() -> None:
     """Until this transaction ends. Two imports of one file would otherwise each make a run."""
     bulk.execute("SELECT pg_advisory_xact_lock(%s)", [_IMPORT_LOCK])
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Parsing makes millions of objects and no cycles, so looking for cycles at the usual pace is wasted."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def import_files(
@@ -47,7 +60,7 @@ def import_files(
     imported: dict[int, Imported] = {}
     with transaction.atomic():
         lock_imports()
-        with Originals() as originals:
+        with _rare_collections(), Originals() as originals:
             for reading in completed(recognised, imported):
                 if reading.format == export.NAME:
                     for _, runs in labels_found.send(SourceFile, file=reading.files[0], user=user):

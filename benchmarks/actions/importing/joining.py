@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Self
 
+from benchmarks.actions.importing.naming import under_other_name
 from benchmarks.actions.importing.staging import Staged
 from benchmarks.actions.verdicts import VERDICT_COLUMNS, copy_official_to_entries, recount
 from benchmarks.formats.reading import Evaluator, Reading, SourceFile
@@ -79,8 +80,10 @@ def add_staged_verdicts(run: Run, evaluators: list[Evaluator], *, may_repeat: bo
     """Returns how many each evaluation gained. The caller saves the run, whose official evaluation may change."""
     new_verdicts = {}
     for evaluator in evaluators:
-        evaluation = _evaluation_extended(run, storable(evaluator.name[:200]), evaluator.kind, may_repeat)
-        new_verdicts[evaluation] = _add_verdicts(evaluation)
+        name = storable(evaluator.name[:200])
+        evaluation = under_other_name(run, name, evaluator.placeholder)
+        evaluation = evaluation or _evaluation_extended(run, name, evaluator.kind, may_repeat)
+        new_verdicts[evaluation] = _add_verdicts(evaluation, name)
         if run.official_id is None or (evaluator.official and run.official_stands_in):
             run.official, run.official_stands_in = evaluation, not evaluator.official
     return new_verdicts
@@ -150,12 +153,12 @@ def _evaluation_extended(run: Run, name: str, kind: str, may_repeat: bool) -> Ev
     return run.evaluations.create(evaluator=name, kind=kind, repeat=len(passes) + 1)
 
 
-def _add_verdicts(evaluation: Evaluation) -> int:
+def _add_verdicts(evaluation: Evaluation, staged_as: str) -> int:
     columns = ", ".join(VERDICT_COLUMNS)
     return bulk.execute(
         f"""INSERT INTO benchmarks_verdict (evaluation_id, trajectory_id, {columns})
             SELECT %s, trajectory_id, {columns} FROM staged_verdict WHERE evaluator = %s ON CONFLICT DO NOTHING""",
-        [evaluation.pk, evaluation.evaluator],
+        [evaluation.pk, staged_as],
     )
 
 

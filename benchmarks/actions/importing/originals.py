@@ -15,6 +15,8 @@ from benchmarks.models import Artifact
 
 
 class _LargeChunks(File):
+    """After each chunk this thread waits for the GIL, which the parser holds."""
+
     DEFAULT_CHUNK_SIZE = 4 << 20
 
 
@@ -63,7 +65,10 @@ class Originals:
 
     def _keep(self, path: Path) -> Artifact:
         with path.open("rb") as source:
-            artifact = Artifact(sha256=hashlib.file_digest(source, "sha256").hexdigest(), size=source.tell())
+            digest = hashlib.sha256()
+            for chunk in _LargeChunks(source).chunks():
+                digest.update(chunk)
+            artifact = Artifact(sha256=digest.hexdigest(), size=source.tell())
             if artifact.pk not in self._known:
                 self._known.add(artifact.pk)
                 self._written[artifact.pk] = artifact

@@ -17,7 +17,7 @@ from benchmarks.models import Entry, Trajectory, Verdict
 from harnesslab import bulk
 from harnesslab.text import storable
 
-_BATCH_BYTES = 16 << 20
+_BATCH_BYTES = 8 << 20
 _BATCH_ROWS = 2_000
 _MAX_ID_LENGTH = 300
 _RECORD_COLUMNS = ("case_digest", "title", "calls", "lacks", "record_version", "packed")

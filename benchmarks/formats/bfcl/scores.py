@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.formats.bfcl.files import BfclFile
 from benchmarks.formats.bfcl.shapes import Output, ScoreLine
-from benchmarks.formats.json_lines import json_lines
+from benchmarks.formats.json_lines import json_lines, skimmed_lines
 from benchmarks.formats.messages import as_text, json_text
 from benchmarks.formats.reading import BadFile, Evaluator
 from benchmarks.formats.secrets import safe_error
@@ -38,7 +38,7 @@ def mismatch(score: Score, results: BfclFile) -> str:
     if score.total - score.passed != len(score.failures):
         return f"it counts {score.passed} passes of {score.total} but its failures number {len(score.failures)}"
     seen: set[str] = set()
-    for line in json_lines(results.source, Output, progress=False):
+    for line in skimmed_lines(results.source, Output):
         if line.id in seen:
             return f"the results hold {line.id[:80]!r} twice"
         seen.add(line.id)

@@ -9,9 +9,16 @@ from benchmarks.formats.messages import Call, Message, as_text, steps_from
 from benchmarks.trajectory import Step, Tool
 
 _ROLES = {"human": "user", "ai": "assistant", "gpt": "assistant", "model": "assistant", "function": "tool"}
-_BODIES = frozenset(("content", "value", "tool_calls", "function_call", "refusal"))
+_BODIES = frozenset(("content", "value", "tool_calls", "function_call", "refusal", "audio"))
+_CALLS = list[Call]
 _CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use")
 _MEDIA = ("image", "image_url", "input_image", "input_audio", "audio", "file", "input_file", "document")
+_ARGUMENTS = ("arguments", "input", "action", "actions", "operation", "queries", "code")
+_NOTES = (
+    *("mcp_", "additional_tools", "compaction", "configuration_update"),
+    *("current_time_reminder", "item_reference", "reasoning_deadline"),
+)
+"""How the types begin of Responses items that are neither speech nor a call."""
 _Placed = Iterator[tuple[str, Message]]
 """Messages, each with its place within the source's message; "" for the first."""
 
@@ -45,7 +52,7 @@ def chat_tools(definitions: Any) -> list[Tool]:
 
 
 def _tool(definition: Any) -> Tool:
-    inner = definition.get("function", definition) if isinstance(definition, dict) else None
+    inner = definition.get("function", definition.get("custom", definition)) if isinstance(definition, dict) else None
     if not isinstance(inner, dict) or not (name := inner.get("name") or inner.get("type")):
         raise ValueError("a tool has no name")
     schema = inner.get("parameters") or inner.get("input_schema") or inner.get("inputSchema") or {}
@@ -58,7 +65,7 @@ def _read(item: Any) -> _Placed:
     if not isinstance(item, dict):
         raise ValueError("it is not an object")
     role = item.get("role") or item.get("from")
-    if not isinstance(role, str):
+    if not isinstance(role, str) or item.get("type") == "additional_tools":
         yield from _response_item(item)
         return
     if _BODIES.isdisjoint(item):
@@ -73,14 +80,36 @@ def _read(item: Any) -> _Placed:
     calls = item.get("tool_calls") or ([item["function_call"]] if item.get("function_call") else None)
     message = Message(
         role,
-        tool_calls=msgspec.convert(calls, list[Call]) if calls else None,
+        tool_calls=_calls(calls) if calls else None,
         reasoning=item.get("reasoning_content") or item.get("reasoning"),
     )
     if isinstance(content, list):
         yield from _blocks(message, content)
     else:
-        message.content = item.get("refusal") if content is None else content
+        message.content = _in_place_of_content(item) if content is None else content
         yield "", message
+
+
+def _calls(calls: Any) -> list[Call]:
+    try:
+        return msgspec.convert(calls, _CALLS)
+    except msgspec.ValidationError:
+        if not isinstance(calls, list):
+            raise
+        return msgspec.convert(list(map(_as_function_call, calls)), _CALLS)
+
+
+def _as_function_call(call: Any) -> Any:
+    """A custom tool takes free text as its `input`."""
+    if isinstance(call, dict) and isinstance(custom := call.get("custom"), dict):
+        return {"id": call.get("id"), "name": custom.get("name"), "arguments": custom.get("input", "")}
+    return call
+
+
+def _in_place_of_content(item: dict[str, Any]) -> Any:
+    if isinstance(audio := item.get("audio"), dict):
+        return audio.get("transcript") or "[audio]"
+    return item.get("refusal")
 
 
 def _blocks(whole: Message, blocks: list[Any]) -> _Placed:
@@ -117,16 +146,17 @@ def _response_item(item: dict[str, Any]) -> _Placed:
     if kind == "reasoning":
         if thought := _text(item.get("content") or item.get("summary") or ""):
             yield "", Message("assistant", reasoning=thought)
-    elif kind.endswith("_call_output"):
-        yield "", _result(call_id, item.get("output"), False)
-    elif kind.endswith("_call"):
-        arguments = next((item[key] for key in ("arguments", "input", "action", "queries", "code") if key in item), "")
+    elif kind.endswith("_call_output") or kind in ("program_output", "tool_search_output"):
+        output = item.get("output", item.get("result", item.get("tools")))
+        yield "", _result(call_id, output, item.get("status") == "failed")
+    elif kind.endswith("_call") or kind == "program":
+        arguments = next((item[key] for key in _ARGUMENTS if key in item), "")
         call = Call(call_id, None, as_text(item.get("name")) or kind.removesuffix("_call"), arguments)
         yield "", Message("assistant", tool_calls=[call])
         if outcome := item.get("error") or item.get("output") or item.get("outputs") or item.get("results"):
             yield "r", _result(call_id, outcome, bool(item.get("error")))
-    elif kind.startswith("mcp_"):  # tool lists and approvals
-        yield "", Message("system", item)
+    elif kind.startswith(_NOTES):
+        yield "", Message("system", {key: value for key, value in item.items() if key != "encrypted_content"})
     else:
         raise ValueError("it has no role")
 

@@ -3,11 +3,15 @@
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
+
+import msgspec
 
 from benchmarks.formats.archives import Archive
 from benchmarks.formats.inspect_ai.shapes import Header, Sample
-from benchmarks.formats.json_stream import JsonStream, open_json
+from benchmarks.formats.json_lines import decode_whole
+from benchmarks.formats.json_stream import MAX_RECORD_CHARACTERS, JsonStream, open_json
 from benchmarks.formats.reading import BadFile, SourceFile
 
 _HEADERS = ("header.json", "_journal/start.json")  # an unfinished log has only the second
@@ -53,7 +57,11 @@ def _by_number(name: str) -> str:
 
 
 def _member(archive: Archive, name: str, shape: type[T]) -> T:
-    stream = JsonStream(archive.file, io.BytesIO(archive.read(name)), progress=False)
+    data = archive.read(name)
+    if len(data) <= MAX_RECORD_CHARACTERS:
+        with suppress(ValueError, RecursionError):  # the slower stream reads other encodings, and words the faults
+            return msgspec.convert(decode_whole(data.decode()), shape)
+    stream = JsonStream(archive.file, io.BytesIO(data), progress=False)
     value = stream.value(shape, repr(name[-200:]))
     stream.finish()
     return value

@@ -28,8 +28,8 @@ def _adapt_trajectory(trajectory: Trajectory, secrets: list[str]) -> None:
     metadata = trajectory.extra.get("metadata", {})
     if isinstance(guide := metadata.pop("annotator_metadata", None), dict):
         reference = trajectory.task.reference
-        reference.criteria = livemcpbench._listed(as_text(guide.get("Steps")))
-        reference.tools = livemcpbench._listed(as_text(guide.get("Tools")))
+        reference.criteria = livemcpbench.listed(as_text(guide.get("Steps")))
+        reference.tools = livemcpbench.listed(as_text(guide.get("Tools")))
     if metadata.get("execution_error"):
         trajectory.ending = "error"
         trajectory.extra["error"] = safe_error(as_text(metadata.pop("error_message", None)), secrets)
@@ -37,10 +37,8 @@ def _adapt_trajectory(trajectory: Trajectory, secrets: list[str]) -> None:
         trajectory.steps = [step for step in trajectory.steps if step.id != "output"]
     for step in trajectory.steps:
         if step.kind == "call":
-            result = step.result or ""
-            step.failed |= livemcpbench._reports_error(result) or bool(_FLAGGED.search(result[-40:]))
-            if step.name == livemcpbench._WRAPPER:
-                livemcpbench._unwrap(step)
+            step.failed |= bool(_FLAGGED.search((step.result or "")[-40:]))
+            livemcpbench.read_call(step)
 
 
 def _adapt_verdict(verdict: Verdict, secrets: list[str]) -> None:

@@ -48,7 +48,9 @@ def _label(file: SourceFile) -> str:
 def _reading(run: Claim, beside: list[Claim], tasks: TaskFiles) -> Reading:
     reading = Reading(BENCHMARK, [run.file], model=_label(run.file))
     if run.role == "scored":
-        reading.evaluators = [Evaluator(_judge(reading, beside) or EVALUATOR, "llm", official=True)]
+        reading.evaluators = [
+            Evaluator(_judge(reading, beside) or EVALUATOR, "llm", official=True, placeholder=EVALUATOR)
+        ]
     # Each run overwrites the folder's settings, so they describe an output only where it is alone.
     elif [run] == [claim for claim in beside if claim.role == "output" and not _label(claim.file)]:
         for config in (claim.file for claim in beside if claim.role == "config"):

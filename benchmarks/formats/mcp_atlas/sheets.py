@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from benchmarks.formats.head import Head, read_head
-from benchmarks.formats.json_lines import shaped
-from benchmarks.formats.json_stream import DECODER, MAX_NESTING, too_deep
+from benchmarks.formats.json_lines import decode_whole, shaped
+from benchmarks.formats.json_stream import MAX_NESTING
 from benchmarks.formats.reading import BadFile, SourceFile
 from benchmarks.formats.tables import rows
 
@@ -53,9 +53,7 @@ class Row:
 
     def json(self, column: str, shape: type[T]) -> T:
         try:
-            value = DECODER.decode(self.cells[column])
-            if too_deep(value):
-                raise RecursionError
+            value = decode_whole(self.cells[column])
         except RecursionError as error:
             raise self.fault(column, f"is nested more than {MAX_NESTING} levels deep") from error
         except ValueError as error:
