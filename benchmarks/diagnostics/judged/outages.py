@@ -13,7 +13,7 @@ _SERVICE_DOWN = (
 )
 _TOOL_DOWN = re.compile(_SERVICE_DOWN, re.IGNORECASE)
 _AGENT_DOWN = re.compile(rf"{_SERVICE_DOWN}|\[errno \d+\]|command not found|enoent", re.IGNORECASE)
-_ERROR_OPENING = re.compile(r"\s*(?:(?:api |\w*)(?:error|exception)\b|traceback \()", re.IGNORECASE)
+_ERROR_OPENING = re.compile(r"\s*(?:(?:api |\w*)(?:error|exception)\b[^\n.:]{0,60}:|traceback \()", re.IGNORECASE)
 _OUT_OF_ROOM = re.compile(
     r"context.(?:length|window)|(?:prompt|input) is too long|max(?:imum)?.(?:turns|steps|tool.calls)", re.IGNORECASE
 )
@@ -46,10 +46,12 @@ def outage_in(record: Trajectory, work: Work) -> Outage | None:
 
 
 def _tool_outage(work: Work) -> Outage | None:
-    """One call that failed for another reason leaves the blame open."""
+    """A call that failed for another reason, or an earlier success of the same tool, leaves the blame open."""
     signs = [_TOOL_DOWN.search(step.result or "", 0, _SEARCHED) for step in work.unrepaired]
     if not signs or not all(signs) or not signs[-1]:
         return None
     last = work.unrepaired[-1]
+    if any(step.name == last.name and not step.failed for step in work.calls):
+        return None
     sentence = f"The agent's work ended on {last.name}, which was unavailable."
     return Outage("tool_error", sentence, excerpt(last.result, signs[-1].start()), last.id)

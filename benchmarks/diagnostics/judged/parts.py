@@ -6,6 +6,7 @@ from benchmarks.diagnostics.examination import Part, Parts, Subject
 from benchmarks.diagnostics.judged.calls import Work, excerpt
 from benchmarks.diagnostics.judged.corrections import is_inspect_scorer
 from benchmarks.diagnostics.judged.outages import Outage
+from benchmarks.formats import livemcpbench
 from benchmarks.trajectory import Verdict
 
 _BAD_CALLS = ("unknown_tool", "invalid_arguments")
@@ -38,7 +39,9 @@ def _invocation(subject: Subject, work: Work, outage: Outage | None) -> Part:
         return Part("pass", "The last call did not fail, and no malformed call was left unrepaired.")
     working = {step.name for step in work.calls if not step.failed}
     used = sum(name in working for name in work.expected)
-    return Part("pass" if used else "fail", f"Expected tools called without error: {used} of {len(work.expected)}.")
+    # LiveMCPBench offers hundreds of tools, of which several often do the same job.
+    fitting = used or subject.record.benchmark == livemcpbench.BENCHMARK
+    return Part("pass" if fitting else "fail", f"Expected tools called without error: {used} of {len(work.expected)}.")
 
 
 def _completion(official: Verdict | None) -> Part:

@@ -12,11 +12,11 @@ LONGEST_ENDING = 20_000
 
 _PASS = r"success(?:ful)?|succeeded|pass(?:ed)?|correct"
 _FAIL = r"fail(?:ure|ed)?|unsuccessful|incorrect|not[ _](?:an? )?(?:success(?:ful)?|pass(?:ed)?|correct)"
-_MARKS = r"""[\s*_`"'“”‘’«»\[\]()<>#\\✅❌✔✓✗\ufe0f-]{0,24}"""  # noqa: RUF001
+_MARKS = r"""[\s*_`"'“”‘’«»\[\]()<>#\\✅❌✔✓✗\ufe0f-]{0,24}"""
 # Whatever follows the word must not qualify it, as in "success criteria unmet" or "success or failure".
 _ENDS = (
-    r"""(?![*_`"'”’ ]{0,8}(?:[?/|]|[,(]? ?(?:or|but|if|only|partial\w*)\b))"""  # noqa: RUF001
-    r"""(?=[*_`"'”’» \t]{0,8}(?:$|[^\w\s*`"'”’»-]|-\s|(?:because|since|due)\b))"""  # noqa: RUF001
+    r"""(?![*_`"'”’ ]{0,8}(?:\?|[/|]\W{0,3}(?:succ|fail|pass)|[,(]? ?(?:or|but|if|only|partial\w*)\b))"""
+    r"""(?=[*_`"'”’» \t\r]{0,8}(?:$|[^\w\s*`"'”’»-]|-\s|(?:because|since|due)\b))"""
 )
 _WORD = re.compile(rf"{_MARKS}(?:(?P<fail>{_FAIL})|{_PASS}){_ENDS}", re.IGNORECASE | re.MULTILINE)
 _LETTER = re.compile(rf"{_MARKS}(?:(?P<fail>I|P|incorrect|partial)|C|correct){_ENDS}", re.IGNORECASE | re.MULTILINE)
@@ -29,6 +29,7 @@ _OPENING = re.compile(
     r"(?P<final>(?:final|overall)[ _])?(?:task[ _])?\Z",
     re.IGNORECASE,
 )
+_LETTERS = re.compile(r"[^\W\d_]")
 _FENCE = re.compile(r"\A```\w*|```\Z")
 
 
@@ -47,7 +48,7 @@ class _Mention(NamedTuple):
 def read_word(text: str) -> Status | None:
     """A reply that is nothing but a status."""
     word = _WORD.match(text)
-    return _status(word, text) if word and not _has_words(text[word.end() :]) else None
+    return _status(word, text) if word and not _LETTERS.search(text, word.end()) else None
 
 
 def read_status(reply: str) -> Status | None:
@@ -62,10 +63,6 @@ def read_grade(reply: str) -> Status | None:
 
 def _status(word: re.Match[str], quote: str) -> Status:
     return Status("fail" if word["fail"] else "pass", quote.strip())
-
-
-def _has_words(text: str) -> bool:
-    return any(character.isalpha() for character in text)
 
 
 def _from_json(reply: str) -> Status | None:
@@ -86,9 +83,11 @@ def _conclusion(reply: str, label: re.Pattern[str], value: re.Pattern[str]) -> S
     mentions = [mention for found in label.finditer(text) if (mention := _mention(text, found, value))]
     if not mentions:
         return None
-    if mentions[-1].final or (mentions[-1].closes and mentions[-1].own_line):
+    if finals := [one for one in mentions if one.final and one.status]:
+        return finals[-1].status
+    if mentions[-1].closes and mentions[-1].own_line:
         return mentions[-1].status
-    deciding = [one for one in mentions if one.final] or [one for one in mentions if one.own_line or one.closes]
+    deciding = [one for one in mentions if one.own_line or one.closes]
     opinions = {one.status.said if one.status else None for one in deciding}
     return deciding[-1].status if len(opinions) == 1 else None
 
@@ -97,11 +96,11 @@ def _mention(text: str, label: re.Match[str], value: re.Pattern[str]) -> _Mentio
     """Only a label that opens a line or a sentence counts: "order status: failed" is about something else."""
     before = text[max(0, label.start() - 40) : label.start()].rpartition("\n")[2]
     opening = _OPENING.search(before)
-    if not opening or _TEMPLATE.match(text, label.end()):
+    if not opening or before.endswith("</") or _TEMPLATE.match(text, label.end()):
         return None
     word = value.match(text, label.end())
     end = word.end() if word else label.end()
     rest_of_line = text[end : end + 80].partition("\n")[0]
     status = _status(word, text[label.start() : end] + rest_of_line) if word else None
-    closes = not _has_words(text[end:].replace(f"</{label[0]}", ""))
+    closes = not _LETTERS.search(text, end)
     return _Mention(status, bool(opening["final"]), opening["line"] is not None, closes)
