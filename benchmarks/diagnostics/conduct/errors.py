@@ -14,7 +14,8 @@ _WRAPPER = re.compile(
 _WRAPPER_END = re.compile(r"""",(?:\\n|\s)+"annotations"|['"], annotations=""")
 _ESCAPE = re.compile(r"\\+([nt]?)")
 _OPENING = re.compile(
-    r"[\s#*❌]*+(?:(?:[\w.]{0,40}(?:error|exception)|fatal|错误) ?[:：]|(?:mcp )?error (?:\w+ing|during|in|while|-?\d+)\b"
+    r"[\s#*❌]*+(?:(?:[\w.]{0,40}(?:error|exception)|fatal|错误) ?[:：]"
+    r"|(?:mcp )?error (?:\w+ing|during|in|while|-?\d+)\b"
     r"|an? (?:unexpected )?error occurred|(?:failed|unable) to |could not |cannot |traceback \(most|search failed"
     r"|permission denied|[^\n{\"]{0,100} (?:does not exist|is invalid)\.?(?:\n|\Z)|[^\s{\"]{0,20}失败[:：]"
     r"|contents of \S+\s+<error>)",

@@ -33,9 +33,7 @@ _REJECTED = re.compile(
 _SOURCE_TEXT_SUITES = ("java", "javascript")
 
 
-def invalid_arguments(
-    calls: list[Step], tools: list[Tool], errors: Mapping[str, str], suite: str
-) -> Iterator[Finding]:
+def invalid_arguments(calls: list[Step], tools: list[Tool], errors: Mapping[str, str], suite: str) -> Iterator[Finding]:
     schemas = {tool.name: tool.parameters for tool in tools}
     typed = not suite.endswith(_SOURCE_TEXT_SUITES)
     for call in calls:

@@ -64,7 +64,8 @@ def _stated(step: Step) -> Iterator[tuple[str, str]]:
                 continue
             for value in values_in(line):
                 written = line[value.start : value.end]
-                if (quotes_amount and _AMOUNT.fullmatch(written)) or (names_id and _ID.fullmatch(written)):
+                is_id = names_id and value.kind != "date" and _ID.fullmatch(written)
+                if is_id or (quotes_amount and _AMOUNT.fullmatch(written)):
                     yield written, line[max(0, value.start - QUOTE_LENGTH // 2) :][:QUOTE_LENGTH].strip()
 
 
@@ -91,7 +92,7 @@ class _Sources:
 
 def _forms(written: str) -> list[bytes]:
     if not _AMOUNT.fullmatch(written):
-        return [_bare(written)]
+        return [_bare(re.sub(r"(?<=\d)_[a-z_]+$", "", written))]  # W123_items is a name made from an id
     cents = int(re.sub(r"\D", "", written))
     return [str(cents).rstrip("0").encode(), *(f"{cents - 1}{digit}".encode() for digit in "56789")]  # or rounded up
 
