@@ -25,6 +25,10 @@ KINDS = {
     "infrastructure_scored_as_failure": Kind(
         "Outage scored as a failure", "verdicts count an outage against the model", "infrastructure_failure"
     ),
+    "outage_scored_as_pass": Kind("Outage scored as a pass", "verdicts pass an outage", "infrastructure_failure"),
+    "malformed_call_passed": Kind(
+        "Malformed call passed", "verdicts take a malformed call for a refusal", "implementation_differs"
+    ),
     "cosmetic_state_mismatch": Kind(
         "Cosmetic state mismatch", "verdicts fail on case, spacing or punctuation alone", "over_specified_state"
     ),
