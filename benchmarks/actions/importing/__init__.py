@@ -4,6 +4,7 @@ import gc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import cast
 
 from django.db import transaction
 
@@ -64,7 +65,9 @@ def import_files(
             for reading in completed(recognised, imported):
                 if reading.format == export.NAME:
                     for _, runs in labels_found.send(SourceFile, file=reading.files[0], user=user):
-                        imported |= {one.run.pk: one.after(imported.get(one.run.pk)) for one in runs}
+                        imported |= {
+                            one.run.pk: one.after(imported.get(one.run.pk)) for one in cast(list[Imported], runs)
+                        }
                     continue
                 originals.start(reading.files)
                 staged = stage(reading)
