@@ -12,6 +12,6 @@ def access_queue(user: User, queue_id: int) -> Queue:
 
 def access_assignment(user: User, queue_id: int, position: int, *, to_read: bool = False) -> Assignment:
     """`to_read` brings the audit and the trajectory along."""
-    related = ["queue__audit", "item__trajectory"] if to_read else ["queue"]
+    related = ["queue__audit", "item__trajectory__conduct"] if to_read else ["queue"]
     assignments = Assignment.objects.select_related(*related)
     return get_object_or_404(assignments, queue=queue_id, position=position, queue__annotator=user)

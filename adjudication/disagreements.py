@@ -22,7 +22,9 @@ def disagreements(audit: Audit) -> QuerySet[Verdict]:
 
 def evaluations_of(audit: Audit) -> list[Evaluation]:
     """The official ones first."""
-    evaluations = Evaluation.objects.filter(run__audits=audit).select_related("run").defer("tally", "run__provenance")
+    evaluations = (
+        Evaluation.objects.current().filter(run__audits=audit).select_related("run").defer("tally", "run__provenance")
+    )
     return sorted(evaluations, key=lambda evaluation: (not evaluation.is_official, evaluation.pk))
 
 

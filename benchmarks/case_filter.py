@@ -3,21 +3,27 @@ from typing import Any
 from django import forms
 from django.db.models import QuerySet
 
-from benchmarks.models import Entry, Evaluation, Run
+from benchmarks.diagnostics.kinds import KINDS
+from benchmarks.health import PART_OUTCOMES, PART_TITLES, Health
+from benchmarks.models import Checkup, Entry, Evaluation, Run
+from benchmarks.models.evaluations import in_order
 from harnesslab.forms import FilterForm, any_or
 
 _TOOL_ERRORS = "tool errors"
+_OUTCOMES = [(name, name) for name in ("pass", "fail", "error", "abstain")]
+_PARTS = [(f"{part}:{outcome}", f"{part}: {outcome}") for part in PART_TITLES for outcome in PART_OUTCOMES]
 
 
 class CaseFilter(FilterForm):
     """Narrows a run's cases."""
 
     evaluation = forms.ChoiceField(label="Evaluator", required=False)
-    verdict = forms.ChoiceField(
-        required=False, choices=any_or((name, name) for name in ("pass", "fail", "error", "abstain"))
-    )
+    verdict = forms.ChoiceField(required=False, choices=any_or(_OUTCOMES))
     category = forms.ChoiceField(required=False)
     error = forms.ChoiceField(required=False)
+    finding = forms.ChoiceField(required=False)
+    corrected = forms.ChoiceField(label="Corrected to", required=False)
+    part = forms.ChoiceField(label="Three-part", required=False, choices=any_or(_PARTS))
     case = forms.CharField(label="Case id", required=False, max_length=300)
 
     def __init__(self, data: Any, run: Run, evaluations: list[Evaluation]) -> None:
@@ -29,8 +35,12 @@ class CaseFilter(FilterForm):
         asked = self.evaluations.get(data.get("evaluation"))
         if asked and asked.pk != run.official_id:
             problems = sorted({*problems, *asked.verdicts.values_list("problem", flat=True).distinct()} - {""})
-        official_first = sorted(evaluations, key=lambda evaluation: evaluation.pk != run.official_id)
-        self.offer("evaluation", [(str(evaluation.pk), evaluation.name) for evaluation in official_first])
+        checkup = Checkup.objects.filter(run=run).select_related("job").first() or Checkup(run=run)
+        self.health = Health(run, checkup, evaluations, asked or self.evaluations.get(str(run.official_id)))
+        found = {kind for _, kind, _ in checkup.totals.get("findings", [])} | {data.get("finding")}
+        self.offer("finding", any_or((key, kind.title) for key, kind in KINDS.items() if key in found))
+        self.offer("corrected", any_or(_OUTCOMES if self.health.corrected else []))
+        self.offer("evaluation", [(str(evaluation.pk), evaluation.name) for evaluation in in_order(run, evaluations)])
         self.offer("category", any_or((name, name) for name in categories))
         self.offer("error", any_or((name, name.replace("_", " ")) for name in [_TOOL_ERRORS, *problems]))
         self.is_valid()
@@ -53,6 +63,15 @@ class CaseFilter(FilterForm):
             entries = entries.filter(trajectory__in=evaluation.verdicts.filter(**said).values("trajectory"))
         else:
             entries = entries.filter(**said)
+        if kind := chosen["finding"]:
+            doubted = "" if KINDS[kind].about_conduct or not self.health.source else self.health.source.name
+            entries = entries.filter(pk__in=self.run.findings.filter(kind=kind, evaluator=doubted).values("entry"))
+        if chosen["corrected"] and self.health.corrected:
+            corrected = self.health.corrected.verdicts.filter(outcome=chosen["corrected"])
+            entries = entries.filter(trajectory__in=corrected.values("trajectory"))
+        if chosen["part"]:
+            part, _, outcome = chosen["part"].partition(":")
+            entries = entries.filter(**{f"examination__{part}": outcome})
         return entries.filter(**{name: chosen[name] for name in ("category", "case") if chosen[name]})
 
 

@@ -8,6 +8,7 @@ urlpatterns = [
     path("runs/upload/", uploads.upload, name="upload"),
     path("runs/<int:run_id>/settings/", run_settings.run_settings, name="run_settings"),
     path("runs/<int:run_id>/archive/", run_settings.run_archive, name="run_archive"),
+    path("runs/<int:run_id>/examine/", runs.examine, name="examine"),
     path("runs/<int:run_id>/provenance/", runs.provenance, name="provenance"),
     path("runs/<int:run_id>/originals/<int:file_id>/", runs.original, name="original"),
     path("runs/<int:run_id>/trajectories/<int:trajectory_id>/", trajectories.trajectory, name="trajectory"),

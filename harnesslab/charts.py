@@ -26,6 +26,8 @@ class Bar:
     parts: Sequence[tuple[int, str]]
     """For each series, a count and the address of the cases behind it."""
     strong: bool = False
+    caption: str = ""
+    """Written at its end in place of the total."""
 
 
 def intervals(title: str, rows: Sequence[Interval], rule: float | None = None) -> SafeString:
@@ -49,27 +51,27 @@ def intervals(title: str, rows: Sequence[Interval], rule: float | None = None) -
     return _svg(title, bottom + 20, marks)
 
 
-def bars(title: str, rows: Sequence[Bar], series: Sequence[str] = ()) -> SafeString:
+def bars(title: str, rows: Sequence[Bar], series: Sequence[str] = (), left: int = _LEFT) -> SafeString:
     """Counts, stacked where there are several series."""
     longest = max((sum(count for count, _ in row.parts) for row in rows), default=0) or 1
     marks = []
     for number, row in enumerate(rows):
-        x, body = float(_LEFT), ""
+        x, body = float(left), ""
         for index, (count, url) in enumerate(row.parts):
             if count:
-                width = count / longest * _PLOT
+                width = count / longest * (_WIDTH - left - _RIGHT - 20 * bool(row.caption))
                 name = escape(f"{row.label}: {count} {series[index].lower() if series else ''}")
                 rect = f'<rect class="series-{index}" x="{x:.1f}" y="-8" width="{width:.1f}" height="16" rx="2"/>'
                 body += f'<a href="{escape(url)}" aria-label="{name}">{rect}</a>' if url else rect
                 x += width
         total = sum(count for count, _ in row.parts)
-        body += f'<text x="{x + 6:.1f}" y="4">{total:,}</text>'
+        body += f'<text x="{x + 6:.1f}" y="4">{escape(row.caption) or format(total, ",")}</text>'
         marks.append(_row(number, row.label, row.strong, row.label, body))
     bottom = len(rows) * _ROW
     for index, name in enumerate(series):
-        left = _LEFT + index * (_WIDTH - _LEFT) // len(series)
-        marks.append(f'<rect class="series-{index}" x="{left}" y="{bottom + 6}" width="10" height="10" rx="2"/>')
-        marks.append(f'<text class="axis" x="{left + 15}" y="{bottom + 15}">{escape(name)}</text>')
+        x = left + index * (_WIDTH - left) // len(series)
+        marks.append(f'<rect class="series-{index}" x="{x}" y="{bottom + 6}" width="10" height="10" rx="2"/>')
+        marks.append(f'<text class="axis" x="{x + 15}" y="{bottom + 15}">{escape(name)}</text>')
     return _svg(title, bottom + (20 if series else 0), marks)
 
 

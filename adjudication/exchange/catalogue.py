@@ -9,6 +9,8 @@ from adjudication import models as said
 from adjudication.exchange.record_type import RecordType
 from benchmarks import models as did
 from benchmarks import trajectory
+from benchmarks.diagnostics import examination as found
+from benchmarks.diagnostics.kinds import KINDS
 
 _Vote = Literal["pass", "fail", "unsure", ""]
 _Ruled = Literal["pass", "fail", "undecidable", ""]
@@ -107,6 +109,16 @@ RECORD_TYPES = [
     ENTRY,
     EVALUATION,
     VERDICT,
+    RecordType("conduct", did.Conduct, "trajectory__entries__run", ("trajectory",), packed=("conduct", found.Conduct)),
+    RecordType("examination", did.Examination, "entry__run", ("entry",), packed=("details", found.Examination)),
+    RecordType(
+        "finding",
+        did.Finding,
+        "run",
+        ("entry", "kind", "evaluator", "step", "sentence", "quote"),
+        shapes={"kind": Literal[tuple(KINDS)]},
+    ),
+    RecordType("checkup", did.Checkup, "run", ("run",), omit=("job", "totals")),
     RecordType("cause", said.CustomCause, None, ("name",)),
     AUDIT,
     AUDIT_RUN,

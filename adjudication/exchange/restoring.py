@@ -22,6 +22,7 @@ from adjudication.exchange.matching import match
 from adjudication.exchange.staging import matched, resolved, stage, staged
 from adjudication.exchange.storing import recount_audits, store
 from adjudication.taxonomy import all_causes
+from benchmarks.actions.examining.concluding import count_totals
 from benchmarks.actions.importing.joining import Imported
 from benchmarks.actions.verdicts import copy_official_to_entries, recount
 from benchmarks.formats.reading import BadFile, SourceFile
@@ -77,6 +78,7 @@ def _finish_runs(apart: set[int]) -> list[Imported]:
         for evaluation in run.evaluations.all():
             recount(evaluation)
         copy_official_to_entries(run)
+        count_totals(run)
         imported.append(Imported(run, fresh, *(counts.get(pk, 0) for counts in (entries, verdicts, labels, fuller))))
     return imported
 

@@ -18,7 +18,7 @@ from adjudication.exchange.spreadsheet import CUT, csv_lines
 from adjudication.models import Diagnosis, Label, Ruling
 from adjudication.taxonomy import all_causes
 from benchmarks import codec
-from benchmarks.models import Entry, Run, Verdict
+from benchmarks.models import Entry, Finding, Run, Verdict
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,14 @@ TABLES = {
             "problem": "problem",
         },
         lambda: {"label": _as_label, "note": _as_note},
+    ),
+    "findings": Table(
+        "Findings",
+        "What the detectors noticed about verdicts and conduct",
+        Finding.objects.all,
+        "entry__",
+        "run",
+        {name: name for name in ("kind", "evaluator", "step", "sentence", "quote")},
     ),
     "labels": _label_table(
         "Labels",

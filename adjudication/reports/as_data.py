@@ -5,12 +5,15 @@ from typing import Any
 
 from adjudication.reports.comparison import Comparison
 from adjudication.reports.report import Report, Row
+from benchmarks.finding_list import findings_data
+from benchmarks.models import Checkup
 from harnesslab.stats import Agreement, Estimate
 
 
 def report_data(report: Report) -> dict[str, Any]:
     by_model = bool(report.audit and report.audit.by_model)
     agreement = _agreement(report.progress.agreement if report.progress else None)
+    totals = Checkup.objects.filter(run=report.run).values_list("totals", flat=True).first() or {}
     return {
         "run": report.run.name,
         "benchmark": report.run.benchmark,
@@ -22,7 +25,8 @@ def report_data(report: Report) -> dict[str, Any]:
         "caveats": report.caveats,
         "audit": _audit(report),
         "evaluators": [_evaluator(row, by_model) for row in report.rows],
-        "findings": [],
+        "findings": findings_data(report.run.findings.all()),
+        "parts": totals.get("parts"),
         "annotators": None if by_model else agreement,
         "model_annotators": agreement if by_model else None,
     }
@@ -47,6 +51,7 @@ def _evaluator(row: Row, by_model: bool) -> dict[str, Any]:
         "name": row.evaluation.name,
         "kind": row.evaluation.kind,
         "official": row.official,
+        "corrects": row.evaluation.corrects or None,
         "passed": score.passed,
         "failed": score.failed,
         "errors": score.errors,

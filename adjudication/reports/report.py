@@ -9,6 +9,7 @@ from adjudication.models import Assignment, Audit, Item, State
 from adjudication.reports.comparison import Comparison, compare, ruled_scores
 from adjudication.reports.progress import Progress, progress_by_run
 from benchmarks.models import Evaluation, Run
+from benchmarks.models.evaluations import in_order
 from harnesslab.stats import Estimate
 from harnesslab.text import counted
 
@@ -95,13 +96,13 @@ def default_audit(run: Run) -> Audit | None:
 
 def build_report(run: Run, audit: Audit | None = None) -> Report:
     audit = audit or default_audit(run)
-    return build_reports([run], audit)[0] if audit else Report(run, _rows(run, run.evaluations.all(), {}))
+    return build_reports([run], audit)[0] if audit else Report(run, _rows(run, run.evaluations.current(), {}))
 
 
 def build_reports(runs: Sequence[Run], audit: Audit) -> list[Report]:
     """In the same few queries, however many runs there are."""
     evaluations = defaultdict(list)
-    for evaluation in Evaluation.objects.filter(run__in=runs):
+    for evaluation in Evaluation.objects.current().filter(run__in=runs):
         evaluations[evaluation.run_id].append(evaluation)
     comparisons, progress, scores = compare(audit, runs), progress_by_run(audit, runs), ruled_scores(audit, runs)
     unblinded = Assignment.objects.filter(item__audit=audit, unblinded=True).values_list(
@@ -124,5 +125,5 @@ def build_reports(runs: Sequence[Run], audit: Audit) -> list[Report]:
 
 
 def _rows(run: Run, evaluations: Iterable[Evaluation], comparisons: dict[int, Comparison]) -> list[Row]:
-    evaluations = sorted(evaluations, key=lambda evaluation: evaluation.pk != run.official_id)
+    evaluations = in_order(run, evaluations)
     return [Row(one, one.pk == run.official_id, comparisons.get(one.pk)) for one in evaluations]

@@ -15,8 +15,9 @@ from adjudication.forms import DiagnosisForm, ReopenForm, RulingForm
 from adjudication.models import Audit, Item, Label, Ruling, State
 from adjudication.taxonomy import all_causes
 from benchmarks.actions.verdicts import open_verdicts
-from benchmarks.models import Entry, Run, Verdict
+from benchmarks.models import Entry, Finding, Run, Verdict
 from benchmarks.trajectory import Trajectory
+from benchmarks.views.diagnostics import diagnostics_context
 from benchmarks.views.steps import viewer_context
 from harnesslab.accounts.access import UserRequest, lead_required
 from harnesslab.forms import refusal_shown_on
@@ -32,11 +33,12 @@ def item(request: UserRequest, item_id: int) -> HttpResponse:
             ruling.rule(request.user, shown, **ruling_form.cleaned_data)
             return redirect(shown)
 
+    entry = Entry.objects.get(run=run, trajectory=shown.trajectory_id)
     own = shown.assignments.filter(queue__annotator=request.user, value="").first()
-    context = viewer_context(record, reverse("trajectory_part", args=[shown.trajectory_id])) | {
+    context = viewer_context(shown.trajectory, reverse("trajectory_part", args=[shown.trajectory_id])) | {
         "item": shown,
         "audit": audit,
-        "entry": Entry.objects.get(run=run, trajectory=shown.trajectory_id),
+        "entry": entry,
         "reference": record.task.reference if audit.show_reference or shown.state == State.RULED else None,
         "guideline": audit.guideline,
         "names": "names" in request.GET or audit.imported,
@@ -49,7 +51,7 @@ def item(request: UserRequest, item_id: int) -> HttpResponse:
     }
     if shown.state == State.RULED and not context["own_assignment"]:
         verdicts = open_verdicts(request.user, run, shown.trajectory_id)
-        context |= {"run": run, "verdicts": verdicts}
+        context |= {"run": run, "verdicts": verdicts} | diagnostics_context(entry, record, verdicts)
         if wrong := [verdict for verdict in verdicts if ruling.disagrees(shown, verdict)]:
             diagnosis = _diagnosis(request, shown, wrong)
             if isinstance(diagnosis, HttpResponse):
@@ -131,8 +133,12 @@ def _diagnosis(request: UserRequest, shown: Item, wrong: list[Verdict]) -> dict[
             return _to_next_root_cause(request, shown.audit, opened)
     current = diagnoses.get(opened.evaluation_id)
     causes = all_causes().values()
+    findings = Finding.objects.filter(
+        entry__run=shown.run_id, entry__trajectory=shown.trajectory_id, evaluator=opened.evaluation.name
+    )
     return {
         "opened": opened,
+        "suggested_causes": {finding.about.cause for finding in findings},
         "wrong": wrong,
         "undiagnosed_others": len(others),
         "diagnosis_form": form,

@@ -47,7 +47,7 @@ def review(request: UserRequest, queue_id: int, position: int) -> HttpResponse:
     own, record, label = assignment.queue, assignment.item.trajectory.record, assignment.label
     positions = own.assignments.values_list("position", flat=True)
     gapless = own.size == own.last_position
-    context = viewer_context(record, reverse("review_part", args=[queue_id, position])) | {
+    context = viewer_context(assignment.item.trajectory, reverse("review_part", args=[queue_id, position])) | {
         "queue": own,
         "audit": own.audit,
         "position": position,
@@ -72,7 +72,7 @@ def review(request: UserRequest, queue_id: int, position: int) -> HttpResponse:
 
 def review_part(request: UserRequest, queue_id: int, position: int) -> HttpResponse:
     assignment = access_assignment(request.user, queue_id, position, to_read=True)
-    return part_response(request, assignment.item.trajectory.record)
+    return part_response(request, assignment.item.trajectory)
 
 
 @require_POST

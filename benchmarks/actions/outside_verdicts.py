@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from django.db import transaction
 
+from benchmarks.actions.examining import start_examining
 from benchmarks.actions.importing import lock_imports, table_kept
 from benchmarks.actions.importing.joining import add_staged_verdicts, refresh_scores
 from benchmarks.actions.importing.staging import stage_verdicts
@@ -68,6 +69,7 @@ def _add(run: Run, evaluator: Evaluator, rows: Iterable[tables.Row]) -> AddedVer
     new_verdicts = add_staged_verdicts(run, [evaluator], may_repeat=True)
     run.save(update_fields=["official", "official_stands_in"])
     refresh_scores(run, new_verdicts, official_before)
+    start_examining(run)
     ((evaluation, added),) = new_verdicts.items()
     return AddedVerdicts(evaluation, len(verdicts), added)
 

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils import timezone
 
+from benchmarks.actions.examining import start_examining
 from benchmarks.actions.importing import lock_imports
 from benchmarks.actions.verdicts import copy_official_to_entries
 from benchmarks.models import Evaluation, Run
@@ -39,6 +40,8 @@ def correct_run(
     if official and official != run.official:
         if official.run_id != run.pk:
             raise Refusal("That evaluator has not judged this run.")
+        if official.corrects:
+            raise Refusal("A corrected evaluator stands beside the official one, and cannot replace it.")
         changes.append(f"official evaluator from {run.official.name if run.official else 'none'} to {official.name}")
         run.official, run.official_stands_in = official, False
         copy_official_to_entries(run)
@@ -46,6 +49,7 @@ def correct_run(
         by = f" by {actor.username}" if actor else ""
         run.provenance.append([f"Corrected {timezone.now():%Y-%m-%d %H:%M} UTC{by}", "; ".join(changes)])
         run.save()
+        start_examining(run)
         log_event(actor, "corrected a run", f"{run.name}: {'; '.join(changes)}")
     return changes
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks import codec, trajectory
 from benchmarks.models import Evaluation, Run, Sighting, Verdict
+from benchmarks.models.evaluations import in_order
 from harnesslab import bulk
 from harnesslab.accounts.models import User
 from harnesslab.text import storable
@@ -58,5 +59,7 @@ def copy_official_to_entries(run: Run) -> None:
 def open_verdicts(user: User, run: Run, trajectory_id: int) -> list[Verdict]:
     """A trajectory's verdicts, the official one first. That the user saw them is recorded."""
     Sighting.objects.bulk_create([Sighting(user=user, trajectory_id=trajectory_id)], ignore_conflicts=True)
-    verdicts = Verdict.objects.filter(trajectory_id=trajectory_id, evaluation__run=run).select_related("evaluation")
-    return sorted(verdicts, key=lambda verdict: (verdict.evaluation_id != run.official_id, verdict.evaluation_id))
+    verdicts = Verdict.objects.filter(trajectory_id=trajectory_id, evaluation__run=run, evaluation__superseded=False)
+    verdicts = verdicts.select_related("evaluation")
+    by_evaluation = {verdict.evaluation: verdict for verdict in verdicts}
+    return [by_evaluation[evaluation] for evaluation in in_order(run, by_evaluation)]

@@ -27,7 +27,7 @@ def case_columns(run: Any, trajectory: str) -> dict[str, Subquery]:
 
 def case_filter(request: UserRequest, run_id: int) -> CaseFilter:
     found = get_run(run_id)
-    filters = CaseFilter(request.GET, found, list(found.evaluations.all()))
+    filters = CaseFilter(request.GET, found, list(found.evaluations.current()))
     check_filters(filters)
     return filters
 

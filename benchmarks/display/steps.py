@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from html import escape as attribute
 
 from django.utils.safestring import SafeString, mark_safe
 
+from benchmarks.diagnostics.examination import Conduct
 from benchmarks.display import markup
+from benchmarks.display.conduct import ConductView
 from benchmarks.display.markup import escape
 from benchmarks.readable import Data, readable
 from benchmarks.trajectory import Step
@@ -26,20 +27,21 @@ _ACTIONS = (
 )
 
 
-@dataclass(frozen=True)
 class StepsView:
-    steps: Sequence[Step]
+    def __init__(self, steps: Sequence[Step], conduct: Conduct) -> None:
+        self.steps = steps
+        self._conduct = ConductView(conduct, steps[-1].id if steps else "")
 
     def outline(self) -> SafeString:
         return mark_safe("".join(self._outline_link(number, step) for number, step in enumerate(self.steps, 1)))
 
-    def first_page(self) -> SafeString:
+    def first_page(self, html_after: dict[str, str]) -> SafeString:
         """Cards until the page is full, then empty ones that the browser asks for as they come near."""
         cards = self.cards_from(0)
-        waiting = (
-            f'<article class="step pending" id="s-{attribute(step.id)}"></article>' for step in self.steps[len(cards) :]
-        )
-        return mark_safe("".join([*cards, *waiting]))
+        cards += [
+            f'<article class="step pending" id="s-{attribute(s.id)}"></article>' for s in self.steps[len(cards) :]
+        ]
+        return mark_safe("".join(card + html_after.get(s.id, "") for card, s in zip(cards, self.steps, strict=True)))
 
     def cards_from(self, start: int) -> list[str]:
         cards: list[str] = []
@@ -77,11 +79,16 @@ class StepsView:
                 body += _part("result", step.result, result, limit, fold=True)
                 if decoded.cut_off and len(step.result) <= limit:
                     badges += '<span class="badge" title="The recorded result stops mid-way">cut off</span>'
+        body += self._conduct.notes(step.id, step.failed)
         name = escape(step.name[:200]) if step.kind == "call" else "Final answer" if is_answer else _ROLES[step.kind]
         return (
-            f'<article class="step {_classes(step)}{" raw" if raw else ""}" id="{anchor}"><header>'
+            f'<article class="step {self._classes(step)}{" raw" if raw else ""}" id="{anchor}"><header>'
             f'<a href="#{anchor}" tabindex="-1">{index + 1}</a><b>{name}</b>{badges}{_ACTIONS}</header>{body}</article>'
         )
+
+    def _classes(self, step: Step) -> str:
+        failed = step.failed or self._conduct.errs(step.id)
+        return step.kind + (" failed" if failed else " writes" if step.writes else "")
 
     def _outline_link(self, number: int, step: Step) -> str:
         if step.kind == "call":
@@ -90,9 +97,10 @@ class StepsView:
             text = _ROLES["system"]
         else:
             text = _LEADING_MARKUP.sub("", step.text[:80]).replace("**", "") or _ROLES[step.kind]
-        sign = "<b>error</b>" if step.failed else "<b>write</b>" if step.writes else ""
+        mark = self._conduct.mark(step.id) or ("error" if step.failed else "write" if step.writes else "")
+        sign = f"<b>{mark}</b>" if mark else ""
         return (
-            f'<a href="#s-{attribute(step.id)}" class="{_classes(step)}" tabindex="-1">'
+            f'<a href="#s-{attribute(step.id)}" class="{self._classes(step)}" tabindex="-1">'
             f"<i>{number}</i><span>{escape(text)}</span>{sign}</a>"
         )
 
@@ -109,10 +117,6 @@ def _message(text: str) -> str:
         if any(isinstance(block, Data) for block in decoded.blocks):
             return markup.blocks(decoded)
     return markup.prose(text)
-
-
-def _classes(step: Step) -> str:
-    return step.kind + (" failed" if step.failed else " writes" if step.writes else "")
 
 
 def _badges(step: Step) -> str:

@@ -1,11 +1,16 @@
 from benchmarks.models.evaluations import Evaluation, Sighting, Verdict
+from benchmarks.models.findings import Checkup, Conduct, Examination, Finding
 from benchmarks.models.runs import Artifact, Entry, Run, RunFile, Trajectory
 from benchmarks.models.search import SearchBacklog, SearchBlock, SearchSegment
 
 __all__ = [
     "Artifact",
+    "Checkup",
+    "Conduct",
     "Entry",
     "Evaluation",
+    "Examination",
+    "Finding",
     "Run",
     "RunFile",
     "SearchBacklog",

@@ -1,14 +1,21 @@
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
+from typing import cast
 
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
 
 from benchmarks import codec
+from benchmarks import trajectory as records
 from benchmarks.models.runs import Run, Trajectory
 from benchmarks.score import Score
-from benchmarks.trajectory import Evidence
+
+
+class EvaluationQuerySet(models.QuerySet["Evaluation"]):
+    def current(self) -> "EvaluationQuerySet":
+        return self.filter(superseded=False)
 
 
 class Evaluation(models.Model):
@@ -18,8 +25,12 @@ class Evaluation(models.Model):
     evaluator = models.TextField()
     kind = models.TextField(help_text="deterministic, llm or mixed")
     repeat = models.IntegerField(default=1)
+    corrects = models.TextField(default="", help_text="For a corrected evaluator, the name of the evaluation it mends")
+    superseded = models.BooleanField(default=False, help_text="A later correction stands in its place")
     tally = models.JSONField(default=dict, help_text="Its verdicts, counted whenever some are added")
     created_at = models.DateTimeField(db_default=Now())
+
+    objects = EvaluationQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
@@ -39,6 +50,17 @@ class Evaluation(models.Model):
         return Score(Counter(self.tally.get("outcomes", {})), cases)
 
 
+def in_order(run: Run, evaluations: Iterable[Evaluation]) -> list[Evaluation]:
+    """The official one first, and each corrected one after the one that it mends."""
+    by_name = {evaluation.name: evaluation for evaluation in evaluations}
+
+    def place(evaluation: Evaluation) -> tuple[bool, int, int]:
+        source = by_name.get(evaluation.corrects, evaluation)
+        return source.pk != run.official_id, source.pk, evaluation.pk
+
+    return sorted(by_name.values(), key=place)
+
+
 class Verdict(models.Model):
     evaluation = models.ForeignKey(Evaluation, on_delete=models.CASCADE, related_name="verdicts", db_index=False)
     trajectory = models.ForeignKey(Trajectory, on_delete=models.PROTECT, related_name="verdicts")
@@ -52,8 +74,11 @@ class Verdict(models.Model):
         constraints = [models.UniqueConstraint(fields=["evaluation", "trajectory"], name="one_verdict_each")]
 
     @cached_property
-    def evidence(self) -> Evidence:
-        return codec.unpack(self.packed, Evidence)
+    def evidence(self) -> records.Evidence:
+        return codec.unpack(self.packed, records.Evidence)
+
+    def as_record(self, evaluator: str) -> records.Verdict:
+        return records.Verdict(evaluator, cast(records.Outcome, self.outcome), self.score, self.problem, self.evidence)
 
 
 class Sighting(models.Model):

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
@@ -7,6 +8,9 @@ from django.urls import reverse
 
 from benchmarks import codec, trajectory
 from harnesslab.errors import Refusal
+
+if TYPE_CHECKING:
+    from benchmarks.models.evaluations import Evaluation
 
 BENCHMARK_TITLES = {
     "chat": "Chat logs",
@@ -86,6 +90,12 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
+
+    def evaluation_named(self, name: str) -> "Evaluation":
+        evaluations = {evaluation.name: evaluation for evaluation in self.evaluations.current()}
+        if name not in evaluations:
+            raise Refusal(f"{self} has no evaluator named {name!r}; it has {', '.join(evaluations) or 'none'}.")
+        return evaluations[name]
 
     @property
     def benchmark_title(self) -> str:

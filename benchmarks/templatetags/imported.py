@@ -7,6 +7,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from benchmarks.display import markup
+from benchmarks.display.steps import StepsView
 
 register = template.Library()
 
@@ -19,3 +20,8 @@ def prose(text: str) -> SafeString:
 @register.filter
 def data(value: Any) -> SafeString:
     return mark_safe(markup.data(msgspec.to_builtins(value)))
+
+
+@register.filter
+def first_page(steps: StepsView, panels_after: dict[str, str] | None) -> SafeString:
+    return steps.first_page(panels_after or {})

@@ -28,7 +28,7 @@ class CorrectionForm(forms.Form):
     def __init__(self, data: Any, run: Run) -> None:
         super().__init__(data, initial={"name": run.name, "model": run.model, "official": run.official_id})
         field: Any = self.fields["official"]
-        field.queryset = run.evaluations.all()
+        field.queryset = run.evaluations.filter(corrects="")
         field.label_from_instance = lambda evaluation: evaluation.name
         if not run.official_id:
             del self.fields["official"]

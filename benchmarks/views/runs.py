@@ -3,12 +3,15 @@ from pathlib import PurePosixPath
 from django.core.files.storage import default_storage
 from django.db.models import F, OuterRef, Subquery
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
 
+from benchmarks.actions.examining import is_outdated, start_examining
 from benchmarks.case_filter import CaseSearch
-from benchmarks.models import Entry, Run, RunFile, Verdict
+from benchmarks.models import Checkup, Entry, Run, RunFile, Verdict
 from benchmarks.views.search import results_context
 from harnesslab.accounts.access import UserRequest, admin_required, lead_required
+from harnesslab.jobs.models import Job
 from harnesslab.paging import page_of
 
 
@@ -28,7 +31,7 @@ def runs(request: UserRequest) -> HttpResponse:
 @lead_required
 def run(request: UserRequest, run_id: int) -> HttpResponse:
     shown_run = get_run(run_id)
-    evaluations = list(shown_run.evaluations.all())
+    evaluations = list(shown_run.evaluations.current())
     filters = CaseSearch(request.GET, shown_run, evaluations)
     chosen = filters.chosen_evaluation
     outcome = Verdict.objects.filter(evaluation=chosen, trajectory=OuterRef("trajectory")).values("outcome")
@@ -37,12 +40,29 @@ def run(request: UserRequest, run_id: int) -> HttpResponse:
         calls=F("trajectory__calls"),
         verdict=F("outcome") if chosen == shown_run.official else Subquery(outcome),
     )
-    context: dict[str, object] = {"run": shown_run, "evaluation": chosen, "filters": filters}
+    health = filters.health
+    if health.corrected and chosen != health.corrected:
+        corrected = health.corrected.verdicts.filter(trajectory=OuterRef("trajectory"))
+        shown = shown.annotate(corrected=Subquery(corrected.values("outcome")))
+    context: dict[str, object] = {"run": shown_run, "evaluation": chosen, "filters": filters, "health": health}
+    context["outdated"] = is_outdated(health.checkup, shown_run)
     if filters.cleaned_data.get("q"):
         context |= results_context(request, filters.entries(), None if chosen == shown_run.official else chosen)
     else:
         context["page"] = page_of(request, filters.entries(), shown)
     return render(request, "benchmarks/run.html", context)
+
+
+@lead_required
+def examine(request: UserRequest, run_id: int) -> HttpResponse:
+    """A POST starts the detectors. The run's page asks with GET, and reloads once they have ended."""
+    shown_run = get_run(run_id)
+    if request.method == "POST":
+        start_examining(shown_run)
+    elif request.htmx:
+        running = Checkup.objects.filter(run=shown_run, job__state__in=Job.ACTIVE).exists()
+        return HttpResponse(status=204) if running else HttpResponseClientRefresh()
+    return redirect(shown_run)
 
 
 @lead_required

@@ -4,13 +4,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from benchmarks.display.steps import FULL_LIMIT, PART_LIMIT, StepsView, raw_parts
-from benchmarks.trajectory import Trajectory
+from benchmarks.models import Trajectory
+from benchmarks.models.findings import conduct_of
 
 
-def viewer_context(record: Trajectory, parts_url: str) -> dict[str, object]:
+def viewer_context(trajectory: Trajectory, parts_url: str) -> dict[str, object]:
     """Only what annotators may see."""
+    record = trajectory.record
     return {
-        "steps": StepsView(record.steps),
+        "steps": StepsView(record.steps, conduct_of(trajectory)),
+        "panels_after": {},
         "parts_url": parts_url,
         "prompt": record.task.prompt,
         "user_instructions": record.task.user_instructions,
@@ -22,7 +25,8 @@ def viewer_context(record: Trajectory, parts_url: str) -> dict[str, object]:
     }
 
 
-def part_response(request: HttpRequest, record: Trajectory) -> HttpResponse:
+def part_response(request: HttpRequest, trajectory: Trajectory) -> HttpResponse:
+    record = trajectory.record
     show = request.GET.get("show")
     if show in ("policy", "tools"):
         return render(request, f"benchmarks/viewer/{show}.html", {"policy": record.policy, "tools": record.tools})
@@ -30,7 +34,7 @@ def part_response(request: HttpRequest, record: Trajectory) -> HttpResponse:
     index = next((index for index, step in enumerate(record.steps) if step.id == wanted), None)
     if index is None:
         raise Http404
-    view = StepsView(record.steps)
+    view = StepsView(record.steps, conduct_of(trajectory))
     if show == "onward":
         return HttpResponse("".join(view.cards_from(index)))
     if show == "download":

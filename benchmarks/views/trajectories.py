@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from benchmarks.actions.verdicts import open_verdicts
 from benchmarks.models import Entry, Trajectory
+from benchmarks.views.diagnostics import diagnostics_context
 from benchmarks.views.steps import part_response, viewer_context
 from harnesslab.accounts.access import UserRequest, lead_required
 
@@ -17,16 +18,18 @@ def trajectory(request: UserRequest, run_id: int, trajectory_id: int) -> HttpRes
         previous=Max("trajectory", filter=Q(position__lt=entry.position)),
         next=Min("trajectory", filter=Q(position__gt=entry.position)),
     )
-    context = viewer_context(record, reverse("trajectory_part", args=[trajectory_id])) | {
+    verdicts = open_verdicts(request.user, entry.run, trajectory_id)
+    context = viewer_context(entry.trajectory, reverse("trajectory_part", args=[trajectory_id])) | {
         "entry": entry,
         "run": entry.run,
         "record": record,
         "beside": beside,
-        "verdicts": open_verdicts(request.user, entry.run, trajectory_id),
+        "verdicts": verdicts,
+        **diagnostics_context(entry, record, verdicts),
     }
     return render(request, "benchmarks/trajectory.html", context)
 
 
 @lead_required
 def trajectory_part(request: UserRequest, trajectory_id: int) -> HttpResponse:
-    return part_response(request, get_object_or_404(Trajectory, pk=trajectory_id).record)
+    return part_response(request, get_object_or_404(Trajectory, pk=trajectory_id))

@@ -65,6 +65,13 @@ def finish(job: Job, conclusion: Conclusion) -> None:
     current.save()
 
 
+@transaction.atomic
+def discard(job: Job) -> None:
+    """For work that newer work replaces. Once this returns, nothing more of it is kept."""
+    if current := ledger.locked(job.pk):
+        current.delete()
+
+
 def can_resume(job: Job) -> bool:
     return job.state in (Job.State.CANCELLED, Job.State.CAPPED, Job.State.FAILED) and kind_named(job.kind).resumable
 

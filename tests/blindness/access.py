@@ -20,7 +20,7 @@ LEADS = {
     *("next_dispute", "next_root_cause", "audit_report", "run_report", "run_tables"),
     *("upload", "run_settings", "run_archive", "run_delete"),
     *("run_export", "export_download"),
-    *("jobs", "job", "job_cancel", "job_resume"),
+    *("examine", "jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
     *("api:runs", "api:run", "api:entries", "api:trajectory", "api:trajectory_verdicts", "api:verdicts"),
     *("api:audits", "api:audit", "api:items", "api:labels", "api:rulings", "api:report", "api:jobs", "api:job"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from adjudication.actions import ruling
 from adjudication.models import Audit, CustomCause
+from benchmarks.actions.examining import examine_now
 from benchmarks.actions.verdicts import copy_official_to_entries, recount
 from benchmarks.models import Verdict
 from harnesslab.accounts.actions import invite
@@ -62,6 +63,7 @@ class World:
             verdict.save()
         recount(run.official)
         copy_official_to_entries(run)
+        examine_now(run, again=True)
         said = {"note": "canary-note", "step_notes": {"m1c0": "canary-step-note"}, "broken": True}
         for number, letters in enumerate(["fu", "pp", "pf"]):
             vote(self.audit, number, self.colleagues, letters, **said)
@@ -92,6 +94,7 @@ def build_world(folder, lead, annotator):
     results["info"]["environment_info"]["tool_defs"] = {"cancel_pending_order": {"doc": "Cancels it."}}
     run = imported_run(save(folder / "canary-file.json", results), name="canary-run")
     run.evaluations.update(evaluator="canary-evaluator")
+    examine_now(run)
     colleagues = [person(f"canary-colleague-{letter}") for letter in "ab"]
     audit = audit_of(lead, [run], [annotator, *colleagues], name="canary-audit")
     for number in (0, 1):

@@ -8,6 +8,7 @@ from adjudication.reports import Report, build_report
 from adjudication.reports.as_data import report_data
 from adjudication.reports.report import Row
 from adjudication.taxonomy import all_causes
+from benchmarks.actions.examining import examine_now
 from benchmarks.models import Run
 from harnesslab.commands import Command as Base
 from harnesslab.commands import rate_text, table
@@ -25,6 +26,7 @@ class Command(Base):
 
     def handle(self, *, name: str, audit: str | None, **options: Any) -> None:
         run = Run.objects.named(name)
+        examine_now(run)
         report = build_report(run, _audit_named(run, audit) if audit else None)
         self.answer(report_data(report), *_for_people(report))
 

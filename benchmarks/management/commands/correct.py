@@ -4,7 +4,6 @@ from typing import Any
 from benchmarks.actions.runs import correct_run
 from benchmarks.models import Run
 from harnesslab.commands import Command as Base
-from harnesslab.errors import Refusal
 
 
 class Command(Base):
@@ -19,10 +18,8 @@ class Command(Base):
 
     def handle(self, *, run: str, name: str | None, model: str | None, official: str | None, **options: Any) -> None:
         chosen = Run.objects.named(run)
-        evaluations = {evaluation.name: evaluation for evaluation in chosen.evaluations.all()}
-        if official is not None and official not in evaluations:
-            raise Refusal(f"{run} has no evaluator named {official!r}; it has {', '.join(evaluations) or 'none'}.")
-        changes = correct_run(None, chosen, name=name, model=model, official=evaluations.get(official or ""))
+        evaluation = None if official is None else chosen.evaluation_named(official)
+        changes = correct_run(None, chosen, name=name, model=model, official=evaluation)
         self.answer(
             {"name": chosen.name, "model": chosen.model, "official": chosen.official and chosen.official.name},
             f"Changed {'; '.join(changes)}." if changes else "Nothing changed.",
