@@ -111,9 +111,7 @@ class Facts:
         checks = [Check("db", DATABASE, self.state.met, detail=self.state.why)] if "DB" in self.basis else []
         checks += [self._missing_check(pair) for pair in self.missing]
         if "ACTION" in self.basis:
-            # A look-up can be waived only where another check sees the outcome.
-            outcome_seen = "DB" in self.basis or bool(self.counted("env_assertion"))
-            checks += [c for c in self.counted("action") if not outcome_seen or is_action(c.subject.partition("(")[0])]
+            checks += [c for c in self.counted("action") if self._binds(c.subject.partition("(")[0])]
         if "COMMUNICATE" in self.basis:
             checks += [Check("communicate", each.text, each.met, detail=each.why) for each in self.statements]
         reference = self.record.task.reference
@@ -125,9 +123,15 @@ class Facts:
             checks += self.counted(kind)
             if kind.upper() in self.basis and wanted and not self.counted(kind):
                 checks.append(Check(kind, detail="The file holds no result for the task's assertions."))
-        if not checks and self.verdict.outcome != "pass":
+        if not checks and not self.counted("action") and self.verdict.outcome != "pass":
             checks.append(Check("reward", detail="The file holds no check that explains the reward."))
         return checks
+
+    def _binds(self, tool: str) -> bool:
+        """A look-up is waived where another check sees the outcome, and a transfer's wording always is."""
+        if tool == TRANSFER:
+            return not any(pair.expected and pair.expected.name == TRANSFER for pair in self.pairs)
+        return is_action(tool) or not ("DB" in self.basis or self.counted("env_assertion"))
 
     def _missing_check(self, pair: Pair) -> Check:
         assert pair.expected

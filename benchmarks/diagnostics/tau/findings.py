@@ -37,6 +37,8 @@ def _about_a_pass(facts: Facts) -> Iterator[Finding]:
         yield Finding("passes_without_action", sentence, f"Counted: {', '.join(facts.basis) or 'nothing'}")
     if missing := [pair.expected for pair in facts.missing if pair.expected]:
         sentence = f"It passed without the expected {', '.join(dict.fromkeys(call.name for call in missing))}."
+        if any(check.kind == "required_action" and check.met is None for check in facts.corrected_checks):
+            sentence += " The database matched, so the reference's write may change nothing; a replay would tell."
         yield Finding("missing_required_action", sentence, "; ".join(map(call_text, missing)))
     if "COMMUNICATE" in facts.basis and (lucky := next((each for each in facts.statements if each.accident), None)):
         yield Finding("substring_matched_by_accident", lucky.why, lucky.accident, lucky.step)
@@ -58,7 +60,8 @@ def _about_a_failure(facts: Facts, corrected: Verdict) -> Iterator[Finding]:
         yield Finding("cosmetic_state_mismatch", facts.state.why, facts.state.cosmetic, step)
     if unmet == ["action"] and corrected.outcome == "pass":
         skipped = "; ".join(check.subject for check in facts.counted("action") if not check.met)
-        yield Finding("right_state_by_another_path", "The end state is right; only a look-up differs.", skipped)
+        sentence = "The outcome is right; only a look-up or the wording of a transfer differs."
+        yield Finding("right_state_by_another_path", sentence, skipped)
 
 
 def _writes_agree(facts: Facts) -> bool:

@@ -2,7 +2,7 @@
 
 from benchmarks.diagnostics.examination import Panel, Row
 from benchmarks.diagnostics.state_diff import ABSENT, shown
-from benchmarks.diagnostics.tau.actions import Pair, is_cosmetic
+from benchmarks.diagnostics.tau.actions import TRANSFER, Pair, is_cosmetic
 from benchmarks.diagnostics.tau.facts import Facts
 
 _COMPONENTS = {
@@ -69,11 +69,13 @@ def _database(facts: Facts) -> Panel:
 
 
 def _checks(facts: Facts) -> list[Panel]:
-    by_value = {each.text: each.why for each in facts.statements}
+    notes = {each.text: each.why for each in facts.statements}
+    if any(pair.step and pair.step.name == TRANSFER for pair in facts.pairs):
+        unmet = [c.subject for c in facts.checks if c.subject.startswith(TRANSFER) and not c.met]
+        notes |= dict.fromkeys(unmet, "The transfer was made; the harness also compares its free-text summary.")
     panels = []
     for kind, title in _COMPONENTS.items():
         if kind != "db" and (checks := [check for check in facts.checks if check.kind == kind]):
-            notes = by_value if kind == "communicate" else {}
             rows = [Row(c.subject, "met", _WORDS[c.met], c.met, notes.get(c.subject, c.detail)) for c in checks]
             counted = checks[0].counted
             failed = counted and any(check.met is False for check in checks)
