@@ -1,6 +1,5 @@
 """Which parts of the services' state matter, and when two values count as the same."""
 
-from os.path import commonprefix
 from typing import Any
 
 from benchmarks.diagnostics.bfcl.case import mapped
@@ -71,8 +70,10 @@ def state_rows(expected: Fields, actual: Fields) -> list[Row]:
 
 
 def _from_the_difference(a: Any, b: Any) -> tuple[str, str]:
-    if isinstance(a, str) and isinstance(b, str) and (skip := len(commonprefix([a, b])) - _LEAD_IN) > _LEAD_IN:
-        a, b = "…" + a[skip:], "…" + b[skip:]
+    if isinstance(a, str) and isinstance(b, str):
+        shared = next((at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+        if (skip := shared - _LEAD_IN) > _LEAD_IN:
+            a, b = "…" + a[skip:], "…" + b[skip:]
     return shown(a), shown(b)
 
 

@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from benchmarks.diagnostics.bfcl.case import Case, Opinion, call_text
+from benchmarks.diagnostics.bfcl.case import Case, Opinion, call_text, mapped
 from benchmarks.diagnostics.bfcl.fields import alike, changed, mismatched, quoted, state_rows
 from benchmarks.diagnostics.bfcl.replaying import Playback, Played
 from benchmarks.diagnostics.examination import Part, Row
+from benchmarks.formats.bfcl.tools import WRITES
 
 _MOVES = frozenset({"cd", "pwd"})
 
@@ -41,14 +42,8 @@ def _judge(case: Case, expected: Playback, agent: Playback, end: int, wrong_end:
             reason = f"Turn {turn} needs {call_text(call.name, call.arguments)}, which the agent did not do."
             return Opinion("fail", reason, "missing_required_action", turn=turn)
     unanswered = [call for turn in case.turns for call in _unanswered(expected, agent, turn, end if late else turn)]
-    for call in unanswered:
-        if not any(not made.failed and made.name not in _MOVES for made in agent.during(call.turn)):
-            reason = f"Turn {call.turn} needs the result of {call.name}, and the agent obtained nothing."
-            return Opinion("fail", reason, "missing_look_up", turn=call.turn)
     if unanswered:
-        call = unanswered[0]
-        reason = f"The state is right, but turn {call.turn} lacks the result of {call.name}. Read the agent's answer."
-        return Opinion("abstain", reason, "missing_look_up", turn=call.turn)
+        return _without_results(case, expected, agent, unanswered)
     opinion = Opinion("pass", "Replayed, the state is right and every required action was done.")
     if late and case.failed:
         quote = quoted(state_rows(expected.after(late), agent.after(late)))
@@ -91,12 +86,36 @@ def _same_figures(wanted: Played, made: Played) -> bool:
 
 
 def _unanswered(expected: Playback, agent: Playback, turn: int, deadline: int) -> list[Played]:
-    """Expected look-ups whose result the agent never had. Those before the turn's last write only prepare it."""
+    """Expected look-ups whose result the agent never had, other than those that only supply a write's argument."""
     calls = expected.during(turn)
-    last_write = max((place for place, call in enumerate(calls) if call.writes), default=-1)
+    supplied = [value for call in calls if call.writes for value in call.arguments.values()]
     results = [call.result for call in agent.calls if call.turn <= deadline]
     return [
         call
-        for call in calls[last_write + 1 :]
-        if call.name not in _MOVES and call.result not in results and not any(alike(call.result, r) for r in results)
+        for call in calls
+        if call.name not in WRITES | _MOVES
+        and call.result not in results
+        and not any(alike(call.result, result) for result in results)
+        and not any(value in supplied for value in mapped(call.result).values() if not isinstance(value, bool))
     ]
+
+
+def _without_results(case: Case, expected: Playback, agent: Playback, unanswered: list[Played]) -> Opinion:
+    """Whether the user wanted a look-up, or was answered some other way, is for a reader to say."""
+    for call in unanswered:
+        if not any(not made.failed and made.name not in _MOVES for made in agent.during(call.turn)):
+            reason = f"Turn {call.turn} needs the result of {call.name}, and the agent obtained nothing."
+            return Opinion("fail", reason, "missing_look_up", turn=call.turn)
+    first = unanswered[0]
+    reason = f"The state is right, but turn {first.turn} lacks the result of {first.name}."
+    opinion = Opinion("abstain", reason, "missing_look_up", turn=first.turn)
+    if case.failed and all(_skipped_before_a_write(call, expected, agent) for call in unanswered):
+        quote = call_text(first.name, first.arguments)
+        opinion.findings.append(case.finding("right_state_by_another_path", reason, quote, first.turn))
+    return opinion
+
+
+def _skipped_before_a_write(call: Played, expected: Playback, agent: Playback) -> bool:
+    calls = expected.during(call.turn)
+    tried = any(made.name == call.name for made in agent.during(call.turn))
+    return not tried and any(later.writes for later in calls[calls.index(call) :])

@@ -6,8 +6,8 @@ from benchmarks.diagnostics.bfcl.case import Case, Opinion, listed, mapped, step
 from benchmarks.diagnostics.bfcl.fields import SIGN_INS, Fields, changed, fields_of, mismatched, quoted, state_rows
 from benchmarks.diagnostics.bfcl.replayed import acted_unasked
 from benchmarks.diagnostics.examination import Part, Row
-from benchmarks.diagnostics.state_diff import shown
 from benchmarks.formats.bfcl.tools import WRITES
+from benchmarks.formats.messages import as_text
 
 _TURN = re.compile(r"for turn (\d{1,4})\b")
 _SERVICE = re.compile(r"Model instance for (\w+)")
@@ -87,12 +87,15 @@ def _reached_later(case: Case, service: str, expected: Fields, actual: Fields, t
 def _response_mismatch(case: Case, missing: list[object], results: list[object], opinion: Opinion) -> None:
     """BFCL compares results only once the turn's state has matched."""
     turn = opinion.turn
-    opinion.rows = [Row("Result never obtained", shown(item), met=False) for item in missing]
+    opinion.rows = [Row("Result never obtained", as_text(item)[:300], met=False) for item in missing]
     calls = case.expected.get(turn, [])
     last_write = max((place for place, call in enumerate(calls) if call.name in WRITES), default=-1)
     if len(calls) != len(results) or any(result in missing for result in results[last_write + 1 :]):
         return
-    names = ", ".join(call.name for call, result in zip(calls, results, strict=True) if result in missing)
+    skipped = [call.name for call, result in zip(calls, results, strict=True) if result in missing]
+    if not skipped or any(step.name in skipped and not step.writes for step in case.made.get(turn, ())):
+        return  # it made the look-up, and got another answer
+    names = ", ".join(skipped)
     sentence = f"The state after turn {turn} is right, but was reached without the expected result of {names}."
     opinion.outcome, opinion.reason = "abstain", f"{sentence} {_UNDECIDED}"
     opinion.problem = "right_state_by_another_path"

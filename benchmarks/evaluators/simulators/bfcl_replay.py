@@ -89,12 +89,12 @@ def isolated(line: str, classes: dict[str, Any]) -> str:
                 reply = json.dumps(replay(json.loads(line), classes), allow_nan=False)
             except Exception as error:
                 reply = json.dumps({"error": f"The simulators could not run this case ({type(error).__name__})."})
-            with open(sink, "w", encoding="ascii") as pipe:
+            with os.fdopen(sink, "w", encoding="ascii") as pipe:
                 pipe.write(reply)
         finally:
             os._exit(0)
     os.close(sink)
-    with open(source, encoding="ascii") as pipe:
+    with os.fdopen(source, encoding="ascii") as pipe:
         reply = pipe.read()
     finished = os.waitpid(child, 0)[1] == 0
     return reply if finished and reply else json.dumps({"error": "The replay ran out of time or memory."})
