@@ -55,8 +55,9 @@ class Mutants:
     def drop_a_write(self):
         if not self.writes:
             return None
-        at = self.chance.choice(self.writes)
-        return self.steps[:at] + self.steps[at + 1 :]
+        # Its retries in that turn go too: without them the write would still be made.
+        gone = self.steps[self.chance.choice(self.writes)]
+        return [step for step in self.steps if (step.turn, step.name) != (gone.turn, gone.name)]
 
     def change_an_amount(self):
         return self.edit(AMOUNTS, int | float, lambda amount: amount + 1)

@@ -68,7 +68,8 @@ def test_mutants_of_real_passes(attempts, replay):
 @pytest.mark.parametrize(
     ("case", "outcome", "kind"),
     [
-        ("miss_param_53", "pass", "cosmetic_state_mismatch"),
+        ("miss_param_147", "pass", "cosmetic_state_mismatch"),
+        ("miss_param_53", "fail", "cosmetic_state_mismatch"),  # it also posts where it should ask
         ("long_context_46", "pass", "right_state_by_another_path"),
         ("long_context_42", "pass", "right_state_a_turn_later"),
         ("long_context_121", "abstain", "right_state_by_another_path"),

@@ -37,13 +37,13 @@ def changed(before: Fields, after: Fields) -> list[tuple[str, ...]]:
     return [key for key in before | after if before.get(key, ABSENT) != after.get(key, ABSENT)]
 
 
-def mismatched(expected: Fields, actual: Fields) -> list[tuple[str, ...]]:
-    """The fields that differ by more than spelling. Signing in unasked is no mismatch."""
+def mismatched(expected: Fields, actual: Fields, signs_out: bool = False) -> list[tuple[str, ...]]:
+    """The fields that differ by more than spelling. Signing in unasked is no mismatch, unless the task signs out."""
     return [
         key
         for key in changed(expected, actual)
         if not cosmetic(expected.get(key, ABSENT), actual.get(key, ABSENT))
-        and not (key[1] in _SESSION and not expected.get(key))
+        and (signs_out or key[1] not in _SESSION or expected.get(key))
     ]
 
 

@@ -13,7 +13,7 @@ _MOVES = frozenset({"cd", "pwd"})
 
 def judge(case: Case, expected: Playback, agent: Playback) -> Opinion:
     end = max([*case.turns, *case.last_step])
-    wrong_end = mismatched(expected.after(end), agent.after(end))
+    wrong_end = mismatched(expected.after(end), agent.after(end), expected.signed_out(end))
     opinion = _judge(case, expected, agent, end, bool(wrong_end))
     if wrong_end:
         names = ", ".join(".".join(key) for key in wrong_end[:3])
@@ -27,7 +27,7 @@ def _judge(case: Case, expected: Playback, agent: Playback, end: int, wrong_end:
     late = 0
     for turn in range(1, end + 1):
         wanted, before, after = expected.after(turn), agent.after(turn - 1), agent.after(turn)
-        wrong = set(mismatched(wanted, after))
+        wrong = set(mismatched(wanted, after, expected.signed_out(turn)))
         acted = wrong.intersection(changed(before, after))
         if acted and turn in case.asking_turns:
             return acted_unasked(case, turn, quoted(rows := state_rows(before, after)), rows)

@@ -38,6 +38,9 @@ class Playback:
     start: Fields
     calls: list[Played]
 
+    def signed_out(self, turn: int) -> bool:
+        return any(call.name.endswith("logout") for call in self.calls if call.turn <= turn)
+
     def after(self, turn: int) -> Fields:
         return next((call.after for call in reversed(self.calls) if call.turn <= turn), self.start)
 

@@ -61,7 +61,7 @@ def replay(request: dict[str, Any], classes: dict[str, Any]) -> dict[str, Any]:
     if not set(request["classes"]) <= classes.keys():
         return {"error": "This case uses a service that is not replayed."}
     services = {name: classes[name]() for name in request["classes"]}
-    methods = {}
+    methods: dict[str, Any] = {}
     for name, service in services.items():
         if hasattr(service, "_load_scenario"):
             service._load_scenario(request["initial_config"].get(name, {}), long_context=request["long_context"])
