@@ -1,11 +1,14 @@
 """The operator's configuration file: the only place that says what may run and where the site may connect."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
+from typing import Annotated
+from urllib.parse import urlsplit
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from harnesslab.errors import Refusal
 from harnesslab.local.home import Home
@@ -18,7 +21,38 @@ class Harness(Struct, forbid_unknown_fields=True):
     """Its checkout, where it has one."""
 
 
+class Endpoint(Struct, forbid_unknown_fields=True):
+    """An OpenAI-compatible API."""
+
+    base_url: str
+    key_env: str = ""
+    """The name of the environment variable that holds its key. Empty where it needs none."""
+    models: list[str] = []
+    """The models that admins may pick."""
+    concurrency: Annotated[int, Meta(ge=1, le=256)] = 8
+    timeout: Annotated[float, Meta(gt=0, le=3600)] = 120
+    """Seconds for one request."""
+
+    def __post_init__(self) -> None:
+        # Neither message repeats the value, which may be a key.
+        url = urlsplit(self.base_url)
+        if url.scheme not in ("http", "https") or not url.hostname or "@" in url.netloc or url.query or url.fragment:
+            raise ValueError("base_url must be an http or https address with no password or query in it")
+        if not re.fullmatch(r"([A-Z_][A-Z0-9_]*)?", self.key_env):
+            raise ValueError("key_env must be the name of an environment variable, in capitals, and never the key")
+
+    def key(self) -> str:
+        """Empty where it needs none."""
+        if not self.key_env:
+            return ""
+        key = os.environ.get(self.key_env, "").strip()
+        if not re.fullmatch(r"[!-~]+", key):
+            raise Refusal(f"The environment variable {self.key_env} must hold this endpoint's key.")
+        return key
+
+
 class Config(Struct, forbid_unknown_fields=True):
+    endpoints: dict[str, Endpoint] = {}
     harnesses: dict[str, Harness] = {}
 
 
@@ -37,3 +71,14 @@ def load_config() -> Config:
         return Config()
     except (OSError, ValueError, msgspec.ValidationError) as error:
         raise Refusal(f"{path} cannot be used: {error}.") from error
+
+
+def endpoint_named(name: str, model: str | None = None) -> Endpoint:
+    """With `model`, also checks that the operator offers it there."""
+    endpoints = load_config().endpoints
+    if name not in endpoints:
+        raise Refusal(f"No endpoint is named {name!r}; the configuration file has {', '.join(endpoints) or 'none'}.")
+    endpoint = endpoints[name]
+    if model is not None and model not in endpoint.models:
+        raise Refusal(f"The endpoint {name} has no model {model!r}; it lists {', '.join(endpoint.models) or 'none'}.")
+    return endpoint
