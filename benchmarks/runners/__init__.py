@@ -1,0 +1,29 @@
+"""Runners launch a benchmark's own harness and its official evaluator."""
+
+from django.utils.module_loading import import_string
+
+from benchmarks.runners.runner import Runner
+from harnesslab.config import Harness, config_path, load_config
+from harnesslab.errors import Refusal
+
+RUNNERS: list[str] = [
+    # One dotted path a line, in the order of the launch page.
+]
+
+
+def runner_classes() -> dict[str, type[Runner]]:
+    return {runner.name: runner for runner in map(import_string, RUNNERS)}
+
+
+def runner_named(name: str) -> Runner:
+    """A runner that is ready to launch; otherwise a refusal that says what it lacks."""
+    classes = runner_classes()
+    if name not in classes:
+        raise Refusal(f"There is no benchmark named {name!r}; there are {', '.join(classes)}.")
+    harness = load_config().harnesses.get(name)
+    if harness is None and classes[name].needs_install:
+        raise Refusal(f"{config_path()} has no [harnesses.{name}] section.")
+    runner = classes[name](harness or Harness(python=""))
+    if lacks := runner.lacks():
+        raise Refusal(" ".join(lacks))
+    return runner
