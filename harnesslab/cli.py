@@ -1,5 +1,7 @@
 """The `harnesslab` command: Django's management commands, with a database started for them and plain refusals."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -27,6 +29,9 @@ _LEAVE_UNMIGRATED = {"migrate", "makemigrations", "showmigrations", "sqlmigrate"
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "harnesslab.settings")
+    # Start-up and imports make many objects and few cycles, and nothing needs collecting on the way out.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # Unwinding, rather than dying on the spot, stops what the command started.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:

@@ -21,8 +21,12 @@ def diagnostics_context(entry: Entry, record: Trajectory, verdicts: list[Verdict
         after[panel.after if panel.after in numbers else ""].append(panel)
     failed = [panel.after for panel in details.panels if panel.failed and panel.after in numbers]
     judges = [one for one in verdicts if one.evaluation.kind == "llm" and not one.evaluation.corrects]
-    findings = list(entry.findings.exclude(evaluator="").order_by("pk"))
     official = verdicts[0].evaluation.name if verdicts else ""
+    alike = defaultdict(list)
+    for finding in sorted(
+        entry.findings.exclude(evaluator="").order_by("pk"), key=lambda one: one.evaluator != official
+    ):
+        alike[finding.kind, finding.sentence, finding.quote].append(finding)
     return {
         "opening_panels": after.pop("", []),
         "panels_after": {
@@ -31,6 +35,6 @@ def diagnostics_context(entry: Entry, record: Trajectory, verdicts: list[Verdict
         },
         "open_at": min(failed, key=numbers.__getitem__, default=""),
         "judges": judges if len(judges) > 1 else [],
-        "findings": sorted(findings, key=lambda finding: finding.evaluator != official),
+        "findings": [(same[0], [one.evaluator for one in same]) for same in alike.values()],
         "parts": [(title, getattr(details.parts, part)) for part, title in PART_TITLES.items()] if stored else [],
     }

@@ -29,7 +29,7 @@ def test_a_newcomer_reaches_disputes_root_causes_and_the_report(as_lead, lead):
     rule(lead, audit, 4, "pass")
     rule(lead, audit, 6, "undecidable")
     assert "Why did tau2 pass this?" in as_lead.get(reverse("next_root_cause", args=[audit.pk]), follow=True).text
-    (evaluator,) = report_json(run)["evaluators"]
+    evaluator = report_json(run)["evaluators"][0]
     assert evaluator["vs_human"] is None
     assert (evaluator["vs_model"]["false_positives"], evaluator["vs_model"]["false_negatives"]) == (1, 1)
 

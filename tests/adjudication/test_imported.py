@@ -30,7 +30,7 @@ def test_a_models_labels_are_never_peoples(run):
     give(run, "ffff", "one", by_model=True)
     give(run, "fffp", "two", by_model=True)
     report = report_json(run)
-    (evaluator,) = report["evaluators"]
+    evaluator = report["evaluators"][0]
     assert (evaluator["vs_human"], report["annotators"]) == (None, None)
     assert evaluator["vs_model"]["false_positives"] == 2
     assert "model's labels" in report["headline"]

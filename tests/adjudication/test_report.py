@@ -63,7 +63,8 @@ def test_seven_judges_against_the_published_labels(as_lead):
 def test_the_contracts_keys_before_and_after_an_audit(lead, annotators, scratch):
     run = make_run(scratch, "pppffe", trials=2)
     before = report_json(run)
-    assert (before["trajectories"], before["findings"], before["annotators"]) == (6, [], None)
+    assert (before["trajectories"], before["annotators"]) == (6, None)
+    assert before["findings"][0].keys() >= {"kind", "case", "trial", "evaluator"}
     expected = {"name": "tau2", "official": True, "passed": 3, "failed": 2, "errors": 1, "vs_human": None}
     assert expected.items() <= before["evaluators"][0].items()
     assert before["evaluators"][0]["pass_k"]["1"] == pytest.approx(0.5)
