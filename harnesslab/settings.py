@@ -116,7 +116,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 STATIC_ROOT = _home.run / "static"
 STORAGES = {
-    "default": {"BACKEND": "harnesslab.storage.DurableFileStorage", "OPTIONS": {"location": HOME / "artifacts"}},
+    "default": environment.storage_settings(os.environ.get("HARNESSLAB_STORAGE", ""), _home),
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
 FILE_UPLOAD_HANDLERS = [

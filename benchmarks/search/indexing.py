@@ -15,6 +15,7 @@ from harnesslab.jobs.shift import run_here
 class Indexing(Kind):
     name = "search index"
     queue = SHORT
+    housekeeping = True
 
     def work(self, unit: Unit, live: Live) -> None:
         def progress(fraction: float) -> None:

@@ -76,6 +76,8 @@ class Kind:
     queue: ClassVar[str] = LONG
     max_attempts: ClassVar[int] = 3
     resumable: ClassVar[bool] = True
+    housekeeping: ClassVar[bool] = False
+    """Nobody asked for it, so the dashboard folds it away once it is done."""
     when_cancelled: ClassVar[str] = "What it had finished is kept."
 
     def __init_subclass__(cls) -> None:
@@ -101,6 +103,11 @@ class Kind:
 
     def clean_up(self) -> None:
         """Runs once the job has ended, however it ended, in any process and perhaps more than once."""
+
+
+def housekeeping_kinds() -> list[str]:
+    autodiscover_modules("tasks")
+    return [name for name, kind in _KINDS.items() if kind.housekeeping]
 
 
 def kind_named(name: str) -> type[Kind]:

@@ -9,6 +9,7 @@ from harnesslab.accounts.models import User
 from harnesslab.celery import LONG, SHORT
 from harnesslab.errors import Refusal
 from harnesslab.jobs import actions
+from harnesslab.jobs.kinds import housekeeping_kinds
 from harnesslab.jobs.models import Job, Unit, Worker
 from harnesslab.paging import page_of
 
@@ -35,8 +36,13 @@ def jobs(request: UserRequest) -> HttpResponse:
         by_queue.get(name, {}) | {"name": name, "workers": [one for one in workers if one.queue == name]}
         for name in (SHORT, LONG)
     ]
-    page = page_of(request, Job.objects.select_related("created_by").defer("log", "params").order_by("-pk"))
-    return render(request, "jobs/jobs.html", {"queues": queues, "page": page})
+    routine = Q(kind__in=housekeeping_kinds(), state=Job.State.DONE, units_failed=0)
+    show_all = "all" in request.GET
+    listed = Job.objects.all() if show_all else Job.objects.exclude(routine)
+    listed = listed.alias(is_active=Q(state__in=Job.ACTIVE)).order_by("-is_active", "-pk")
+    page = page_of(request, listed.select_related("created_by").defer("log", "params", "result"))
+    context = {"queues": queues, "page": page, "show_all": show_all, "routine": Job.objects.filter(routine).count()}
+    return render(request, "jobs/jobs.html", context)
 
 
 @lead_required

@@ -2,6 +2,7 @@
 
 import os
 import re
+from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -44,6 +45,17 @@ def broker_url(url: str, home: Home) -> str:
     if not over_tcp and scheme not in ("unix", "redis+socket"):
         raise refusal
     return f"redis+socket://{rest}" if scheme == "unix" else url
+
+
+def storage_settings(url: str, home: Home) -> dict[str, Any]:
+    if not url:
+        return {"BACKEND": "harnesslab.storage.DurableFileStorage", "OPTIONS": {"location": home.path / "artifacts"}}
+    parts = re.fullmatch(r"s3://([\w.-]+)((?:/[\w-][\w.-]*)*)/?", url.strip())
+    if not parts:
+        raise Refusal("HARNESSLAB_STORAGE must look like s3://bucket or s3://bucket/folder.")
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise Refusal("HARNESSLAB_STORAGE needs the s3 extra; in the checkout, run `pip install '.[s3]'`.")
+    return {"BACKEND": "harnesslab.s3.BucketStorage", "OPTIONS": {"bucket_name": parts[1], "location": parts[2][1:]}}
 
 
 def public_origin(url: str) -> str:

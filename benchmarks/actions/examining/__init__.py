@@ -28,6 +28,7 @@ _EXAMINING_LOCK = 0x484C_0004
 class Examining(Kind):
     name = "examine"
     queue = SHORT
+    housekeeping = True
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
