@@ -19,6 +19,8 @@ class Harness(Struct, forbid_unknown_fields=True):
     """The interpreter of the environment that it is installed in."""
     path: str = ""
     """Its checkout, where it has one."""
+    tasks: list[str] = []
+    """For Inspect: the tasks that admins may launch."""
 
 
 class Endpoint(Struct, forbid_unknown_fields=True):
