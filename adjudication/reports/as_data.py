@@ -13,7 +13,7 @@ from harnesslab.stats import Agreement, Estimate
 def report_data(report: Report) -> dict[str, Any]:
     by_model = bool(report.audit and report.audit.by_model)
     agreement = _agreement(report.progress.agreement if report.progress else None)
-    totals = Checkup.objects.filter(run=report.run).values_list("totals", flat=True).first() or {}
+    checkup = Checkup.objects.filter(run=report.run, finished=True).first()
     return {
         "run": report.run.name,
         "benchmark": report.run.benchmark,
@@ -26,7 +26,8 @@ def report_data(report: Report) -> dict[str, Any]:
         "audit": _audit(report),
         "evaluators": [_evaluator(row, by_model) for row in report.rows],
         "findings": findings_data(report.run.findings.all()),
-        "parts": totals.get("parts"),
+        "examined": checkup is not None,
+        "parts": checkup and checkup.totals["parts"],
         "annotators": None if by_model else agreement,
         "model_annotators": agreement if by_model else None,
     }

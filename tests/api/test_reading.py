@@ -69,7 +69,8 @@ def test_audits_labels_rulings_and_the_report(api, run, audit, annotators):
     assert [(one["case"], one["outcome"], one["by"]) for one in rulings] == [("0", "fail", None), ("1", "pass", "lead")]
     (wrong,) = api.all(f"audits/{audit.pk}/items", against="false_positive")
     assert (wrong["case"], wrong["verdict"], wrong["ruling"]) == ("0", "pass", "fail")
-    assert api.get(f"runs/{run.pk}/report") == api.get(f"runs/{run.pk}/report", audit=audit.pk) == report_json(run)
+    assert api.get(f"runs/{run.pk}/report")["examined"] is False
+    assert report_json(run) == api.get(f"runs/{run.pk}/report") == api.get(f"runs/{run.pk}/report", audit=audit.pk)
     api.get(f"runs/{run.pk}/report", 404, audit=audit.pk + 1)
 
 

@@ -7,6 +7,7 @@ from adjudication.exchange.catalogue import RECORD_TYPES
 from adjudication.exchange.exporting import export
 from adjudication.exchange.models import Signature
 from adjudication.models import CustomCause
+from benchmarks.actions.examining import examine_now
 from benchmarks.models import Artifact, Run
 from tests.adjudication.support import item_of, label, report_json, rule, vote
 
@@ -15,6 +16,7 @@ MODELS = [*(kind.model for kind in RECORD_TYPES), Signature, Artifact]
 
 def work_through(lead, audit, annotators):
     """Of a run judged "ppff": agreed, ruled twice and diagnosed twice, disputed, and still waiting."""
+    examine_now(audit.runs.get())
     label(audit, 0, annotators[0], "f", note="Second thoughts follow.")
     vote(audit, 0, annotators, "ppp", step_notes={"m1c0": "看这里"}, seconds=3.5)
     vote(audit, 1, annotators, "pff", note="=1+1")

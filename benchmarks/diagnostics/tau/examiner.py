@@ -1,5 +1,7 @@
 """One τ trajectory's examination, and its corrected verdict."""
 
+from dataclasses import replace
+
 from benchmarks.diagnostics.examination import Examination, Panel, Subject
 from benchmarks.diagnostics.tau.actions import MAX_ACTIONS
 from benchmarks.diagnostics.tau.facts import Facts
@@ -11,7 +13,8 @@ from benchmarks.trajectory import Check, Evidence, Verdict
 
 def examine(subject: Subject) -> Examination:
     if not subject.verdicts:
-        return Examination()
+        # Annotators see the changes, so having none must not tell them that there is no verdict.
+        return Examination(changes=examine(replace(subject, verdicts=[Verdict("", "error")])).changes)
     reference = subject.record.task.reference
     if max(len(reference.calls), len(reference.statements)) > MAX_ACTIONS:
         note = f"The task expects more than {MAX_ACTIONS} actions or statements."
