@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from benchmarks.runners.inspect_ai.installation import Installation, drive, installation
+from benchmarks.runners.inspect_ai.driving import Installation, drive, installation
 from benchmarks.runners.runner import AGENT, JUDGE, Order, Runner, Setting, Suite, Version
 from benchmarks.runners.workspace import Workspace
 from harnesslab.errors import Refusal

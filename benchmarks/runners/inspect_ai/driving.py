@@ -1,4 +1,4 @@
-"""What an installation of Inspect offers. Only Inspect can say, and it is slow to start, so its answer is kept."""
+"""Starts the driver, and keeps what it says an installation offers: only Inspect knows, and it is slow to start."""
 
 import json
 import tempfile
@@ -33,12 +33,12 @@ class Installation(Struct):
 
 
 def drive(python: str, workspace: Workspace, command: str, **arguments: Any) -> None:
-    environment = {"PYTHON_DOTENV_DISABLED": "1", "PYTHONDONTWRITEBYTECODE": "1"}
+    environment = {"PYTHON_DOTENV_DISABLED": "1"}
     for role, model in workspace.models.items():
         environment |= {f"{role.upper()}_BASE_URL": model.base_url, f"{role.upper()}_API_KEY": model.api_key}
     if judge := workspace.models.get("judge"):
         environment |= judge.environment  # for a scorer that names an OpenAI model of its own
-    workspace.run([python, _DRIVER, command, json.dumps(arguments, default=str)], environment)
+    workspace.run([python, "-IBu", _DRIVER, command, json.dumps(arguments, default=str)], environment)
 
 
 def installation(python: str, specs: tuple[str, ...]) -> Installation:
