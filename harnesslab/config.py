@@ -21,6 +21,10 @@ class Harness(Struct, forbid_unknown_fields=True):
     """Its checkout, where it has one."""
     tasks: list[str] = []
     """For Inspect: the tasks that admins may launch."""
+    sandbox_url: str = ""
+    """For MCP-Atlas: where its MCP servers listen."""
+    disposable_host: bool = False
+    """For LiveMCPBench: its agent may write files and run commands on this host."""
 
 
 class Endpoint(Struct, forbid_unknown_fields=True):

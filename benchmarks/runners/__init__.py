@@ -10,6 +10,8 @@ RUNNERS: list[str] = [
     # One dotted path a line, in the order of the launch page.
     "benchmarks.runners.tau2.Tau2Runner",
     "benchmarks.runners.inspect_ai.InspectRunner",
+    "benchmarks.runners.livemcpbench.LiveMCPBench",
+    "benchmarks.runners.mcp_atlas.MCPAtlas",
 ]
 
 
@@ -17,7 +19,7 @@ def runner_classes() -> dict[str, type[Runner]]:
     return {runner.name: runner for runner in map(import_string, RUNNERS)}
 
 
-def runner_named(name: str) -> Runner:
+def runner_named(name: str, *, rescoring: bool = False) -> Runner:
     """A runner that is ready to launch; otherwise a refusal that says what it lacks."""
     classes = runner_classes()
     if name not in classes:
@@ -26,6 +28,6 @@ def runner_named(name: str) -> Runner:
     if harness is None and classes[name].needs_install:
         raise Refusal(f"{config_path()} has no [harnesses.{name}] section.")
     runner = classes[name](harness or Harness(python=""))
-    if lacks := runner.lacks():
+    if lacks := runner.lacks_to_rescore() if rescoring else runner.lacks():
         raise Refusal(" ".join(lacks))
     return runner

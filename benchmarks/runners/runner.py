@@ -89,6 +89,10 @@ class Runner:
         """A sentence for each thing that stops a launch. The other methods are called only when there is none."""
         return []
 
+    def lacks_to_rescore(self) -> list[str]:
+        """The same for `rescore`, which may need less."""
+        return self.lacks()
+
     def version(self) -> Version:
         raise NotImplementedError
 
