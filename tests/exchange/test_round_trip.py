@@ -51,7 +51,7 @@ def test_an_empty_site_gets_the_same_report_and_exports_the_same(file, run, scra
     assert before["evaluators"][0]["vs_human"]["root_causes"] == {"custom:Own": 1, "wrong_ground_truth": 1}
     empty_the_site()
     (one,) = imported(file)
-    assert (one.created, one.trajectories, one.verdicts, one.labels) == (True, 4, 4, 11)
+    assert (one.created, one.trajectories, one.verdicts, one.labels) == (True, 4, 8, 11)
     assert report_of(run.name) == before
     assert renumbered(exported(scratch / "again.jsonl")) == renumbered(file)
     assert User.objects.count() == people
@@ -122,7 +122,7 @@ def test_it_joins_the_same_trajectories_and_avoids_others(file, run, scratch):
     empty_the_site()
     mine = make_run(scratch, "pp")
     (one,) = imported(file)
-    assert (one.run, one.created, one.trajectories, one.verdicts) == (mine, False, 2, 2)
+    assert (one.run, one.created, one.trajectories, one.verdicts) == (mine, False, 2, 6)
     assert report_of(mine.name) == before
     assert sorted(mine.entries.values_list("position", flat=True)) == [1, 2, 3, 4]
 
@@ -132,7 +132,7 @@ def test_verdicts_that_contradict_become_a_repeat(file, scratch):
     mine = make_run(scratch, "ffff")
     for _ in range(2):
         imported(file)
-        assert [(one.repeat, one.score.passed) for one in mine.evaluations.all()] == [(1, 0), (2, 2)]
+        assert [(one.repeat, one.score.passed) for one in mine.evaluations.filter(corrects="")] == [(1, 0), (2, 2)]
 
 
 def test_labels_that_both_sites_imported_count_once(run, scratch):
