@@ -1,5 +1,6 @@
 """Importing a job kind here makes it known to workers."""
 
 import benchmarks.actions.examining
+import benchmarks.actions.judging
 import benchmarks.actions.uploads.job
 import benchmarks.search.indexing  # noqa: F401

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from benchmarks.views import run_settings, runs, search, trajectories, uploads
+from benchmarks.views import judging, run_settings, runs, search, trajectories, uploads
 
 urlpatterns = [
     path("runs/", runs.runs, name="runs"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("runs/<int:run_id>/provenance/", runs.provenance, name="provenance"),
     path("runs/<int:run_id>/originals/<int:file_id>/", runs.original, name="original"),
     path("runs/<int:run_id>/trajectories/<int:trajectory_id>/", trajectories.trajectory, name="trajectory"),
+    path("runs/<int:run_id>/trajectories/<int:trajectory_id>/calls/", judging.judge_calls, name="judge_calls"),
+    path("runs/<int:run_id>/judge/", judging.run_judge, name="run_judge"),
     path("trajectories/<int:trajectory_id>/part/", trajectories.trajectory_part, name="trajectory_part"),
     path("trajectories/<int:trajectory_id>/excerpt/", search.excerpt, name="search_excerpt"),
     path("search/", search.everywhere, name="search"),

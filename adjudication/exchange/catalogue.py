@@ -9,6 +9,7 @@ from adjudication import models as said
 from adjudication.exchange.record_type import RecordType
 from benchmarks import models as did
 from benchmarks import trajectory
+from benchmarks.analysis.models import GroupedRun
 from benchmarks.diagnostics import examination as found
 from benchmarks.diagnostics.kinds import KINDS
 
@@ -119,6 +120,8 @@ RECORD_TYPES = [
         shapes={"kind": Literal[tuple(KINDS)]},
     ),
     RecordType("checkup", did.Checkup, "run", ("run",), omit=("job", "totals")),
+    RecordType("judge_setup", did.JudgeSetup, "run", ("run", "digest")),
+    RecordType("grouped_run", GroupedRun, "run", ("run", "name")),
     RecordType("cause", said.CustomCause, None, ("name",)),
     AUDIT,
     AUDIT_RUN,
@@ -133,6 +136,7 @@ RECORD_TYPES = [
 
 NOT_EXPORTED = {
     "benchmarks.Artifact": "An original may hold a harness's keys. Its name and hash travel as a file record.",
+    "benchmarks.JudgeCalls": "Each repeats a whole transcript. The verdict and the judge's settings travel.",
     "benchmarks.Sighting": "It is about an account of this site. Labels and rulings carry their own `unblinded`.",
     **dict.fromkeys(
         ["benchmarks.SearchBacklog", "benchmarks.SearchSegment", "benchmarks.SearchBlock"],

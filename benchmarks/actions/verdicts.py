@@ -4,6 +4,8 @@ from hashlib import blake2b
 from math import isfinite
 from typing import Any
 
+from django.db.models import F
+
 from benchmarks import codec, trajectory
 from benchmarks.models import Evaluation, Run, Sighting, Verdict
 from benchmarks.models.evaluations import in_order
@@ -60,6 +62,6 @@ def open_verdicts(user: User, run: Run, trajectory_id: int) -> list[Verdict]:
     """A trajectory's verdicts, the official one first. That the user saw them is recorded."""
     Sighting.objects.bulk_create([Sighting(user=user, trajectory_id=trajectory_id)], ignore_conflicts=True)
     verdicts = Verdict.objects.filter(trajectory_id=trajectory_id, evaluation__run=run, evaluation__superseded=False)
-    verdicts = verdicts.select_related("evaluation")
+    verdicts = verdicts.select_related("evaluation").annotate(calls_id=F("calls__id"))
     by_evaluation = {verdict.evaluation: verdict for verdict in verdicts}
     return [by_evaluation[evaluation] for evaluation in in_order(run, by_evaluation)]

@@ -1,5 +1,6 @@
 from benchmarks.models.evaluations import Evaluation, Sighting, Verdict
 from benchmarks.models.findings import Checkup, Conduct, Examination, Finding
+from benchmarks.models.judging import JudgeCalls, JudgeSetup
 from benchmarks.models.runs import Artifact, Entry, Run, RunFile, Trajectory
 from benchmarks.models.search import SearchBacklog, SearchBlock, SearchSegment
 
@@ -11,6 +12,8 @@ __all__ = [
     "Evaluation",
     "Examination",
     "Finding",
+    "JudgeCalls",
+    "JudgeSetup",
     "Run",
     "RunFile",
     "SearchBacklog",

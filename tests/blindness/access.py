@@ -22,6 +22,8 @@ LEADS = {
     *("run_export", "export_download"),
     *("examine", "jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
+    *("run_judge", "judge_calls"),
+    *("variance", "repeat_groups", "compare", "side_by_side", "api:variance", "api:compare"),
     *("api:runs", "api:run", "api:entries", "api:trajectory", "api:trajectory_verdicts", "api:verdicts"),
     *("api:audits", "api:audit", "api:items", "api:labels", "api:rulings", "api:report", "api:jobs", "api:job"),
     *("api:search", "api:push_run", "api:push_verdicts", "api:push_labels"),
