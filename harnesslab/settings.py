@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "harnesslab.jobs",
     "harnesslab.local",
     "benchmarks",
+    "benchmarks.analysis",
     "adjudication",
     "adjudication.exchange",
 ]

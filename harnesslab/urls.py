@@ -13,5 +13,6 @@ urlpatterns = [
     path("", include("harnesslab.accounts.urls")),
     path("", include("harnesslab.jobs.urls")),
     path("", include("benchmarks.urls")),
+    path("", include("benchmarks.analysis.urls")),
     path("", include("adjudication.urls")),
 ]

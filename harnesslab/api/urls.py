@@ -13,6 +13,7 @@ from harnesslab.api.reference import Reference
 ROUTERS = [
     "benchmarks.api.reading.router",
     "benchmarks.api.searching.router",
+    "benchmarks.analysis.api.router",
     "benchmarks.api.pushing.router",
     "adjudication.api.pushing.router",
     "adjudication.api.audits.router",

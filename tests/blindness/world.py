@@ -45,6 +45,8 @@ class World:
             "item_id": item.pk,
             "run_id": item.run_id,
             "trajectory_id": item.trajectory_id,
+            "run_b": item.run_id,
+            "trajectory_b": item.trajectory_id,
             "file_id": item.run.files.get().pk,
             "user_id": self.colleagues[0].pk,
             "link_id": Link.objects.get().pk,

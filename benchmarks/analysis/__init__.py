@@ -1,0 +1,1 @@
+"""Variance across repeats, and comparison of two runs."""
