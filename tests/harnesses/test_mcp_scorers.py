@@ -75,6 +75,7 @@ def test_mcp_atlas_runs_and_scores_one_case_whatever_its_answer_looks_like(scrat
         first = carry_out(runner, scratch / "1", server, "public", case)
         official = imported(first).evaluations.get()
         assert (official.name, counts(official)) == ("vendor/judge", (1, 0, 0) if case == "a1" else (0, 1, 0))
+        assert sum("response_format" in one.body for one in server.requests) == (case != "c3")
         assert case == "c3" or "Found it." in next(first.glob("scored_*")).read_text()
         server.script = lambda request: atlas_judge("partially_fulfilled")
         again = carry_out(real, scratch / "2", server, "", case, stored=first)

@@ -1,6 +1,7 @@
 """MCP-Atlas, through its own agent service, batch runner and claim scorer."""
 
 import hashlib
+import json
 import re
 import shutil
 import socket
@@ -91,12 +92,14 @@ class MCPAtlas(Runner):
         command: list[str | Path] = [self.harness.python, self._root / _SCORER, "--groundtruth-file", claims]
         command += ["--model-file", answers, f"--model-name={label}", "--output-dir", scores]
         workspace.run([*command, f"--evaluator-model={judge.name}"], _environment(judge, "EVAL_LLM"))
-        scored, totals = scores / f"scored_{label}.csv", scores / f"coverage_stats_{label}_all.json"
+        scored = scores / f"scored_{label}.csv"
         if not scored.exists():  # it exits with 0 after any error
             raise Refusal("The scorer ended without results; see the log.")
         sheets.chosen([scored], order.cases, "scored")
-        for path in filter(Path.exists, (scored, totals)):
-            shutil.move(path, workspace.output)
+        sheets.copy_without_padding(scored, workspace.output / scored.name)
+        # Its own totals count the padding. The importer needs only the judge's name from them.
+        names = {"model_name": label, "evaluator_model": judge.name, "mean_coverage": None}
+        (workspace.output / f"coverage_stats_{label}_all.json").write_text(json.dumps(names))
 
     def _task_files(self) -> dict[str, Path]:
         return {path.stem: path for path in sorted(self._root.glob("tasks/*.csv"))}

@@ -10,6 +10,7 @@ from benchmarks.formats.reading import SourceFile
 from harnesslab.errors import Refusal
 
 Cells = dict[str, str]
+_PADDING = "ERROR: padding"
 
 
 def cases_in(path: Path) -> tuple[str, ...]:
@@ -33,14 +34,19 @@ def write(path: Path, tasks: list[Row]) -> None:
 
 
 def write_for_scorer(paths: Sequence[Path], cases: Sequence[str], claims: Path, answers: Path) -> None:
-    """Each file ends in a row of text that the scorer's join drops.
+    """Adds a row of padding, which the scorer takes for a failed task and asks no judge about.
 
     Without it, pandas reads a column of empty or numeric answers as numbers, and the scorer fails.
     """
     attempts = chosen(paths, cases, "scored", "output")
     defined = [row if row.cells["GTFA_CLAIMS"] else chosen(paths, [row.case], "tasks")[0] for row in attempts]
     for path, table in (claims, list(map(_task, defined))), (answers, list(map(_answer, attempts))):
-        _write(path, [*table, {column: f"padding of {path.stem}" for row in table for column in row}])
+        _write(path, [*table, {column: _PADDING for row in table for column in row}])
+
+
+def copy_without_padding(scored: Path, copy: Path) -> None:
+    with scored.open(newline="", encoding="utf-8") as source:
+        _write(copy, [row for row in csv.DictReader(source) if row["TASK"] != _PADDING])
 
 
 def _rows(paths: Sequence[Path], kinds: Sequence[str]) -> Iterator[Row]:
