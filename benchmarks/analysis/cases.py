@@ -19,7 +19,7 @@ def verdict_rows(evaluations: Sequence[Evaluation]) -> str:
     """SQL for each entry's outcome under each evaluation of its run. Only numbers are written into it."""
     columns = 'e.run_id, e.trajectory_id, e.suite, e."case", e.trial, e.position'
     parts = [
-        f"SELECT {columns}, {one.pk:d} AS evaluation_id, e.outcome FROM benchmarks_entry e WHERE run_id = {one.run_id:d}"
+        f"SELECT {columns}, {one.pk:d} AS evaluation_id, e.outcome FROM benchmarks_entry e WHERE run_id = {one.run_id}"
         if one.is_official
         else f"""SELECT {columns}, {one.pk:d} AS evaluation_id, coalesce(v.outcome, '') AS outcome
                  FROM benchmarks_entry e LEFT JOIN benchmarks_verdict v

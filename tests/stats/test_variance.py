@@ -42,13 +42,24 @@ def sums_of(verdicts):
     return Counter(CaseSums(r, p.sum(), p @ p, r / j, r, p @ (1 - p) * j / (j - 1)) for p in shares)
 
 
-def test_planted_variances_are_recovered_and_equal_the_nested_anova():
+def planted(generator, cases):
+    succeeded = generator.random((cases, 3)) < generator.choice([0.2, 0.8], (cases, 1))
+    return succeeded[..., None] ^ (generator.random((cases, 3, 4)) < 0.1)
+
+
+def test_planted_variances_are_recovered():
     generator = np.random.default_rng(4)
-    succeeded = generator.random((3_000, 3)) < generator.choice([0.2, 0.8], (3_000, 1))
-    verdicts = succeeded[..., None] ^ (generator.random((3_000, 3, 4)) < 0.1)
+    splits = [split_variance(sums_of(planted(generator, 100))) for _ in range(200)]
+    for name, truth in {"judge": 0.09, "agent": 0.16 * 0.64, "case": 0.09 * 0.64}.items():
+        held = np.mean([split[name].low < truth < split[name].high for split in splits])
+        print(f"{name}: {held:.1%}")
+        assert np.mean([split[name].value for split in splits]) == pytest.approx(truth, abs=0.003)
+        assert 0.9 <= held <= 0.99
+
+
+def test_the_split_equals_the_nested_anova():
+    verdicts = planted(np.random.default_rng(4), 50)
     found = split_variance(sums_of(verdicts))
-    for name, planted in {"judge": 0.09, "agent": 0.16 * 0.64, "case": 0.09 * 0.64}.items():
-        assert found[name].low < planted < found[name].high < found[name].low + 0.02
     within = verdicts.var(2, ddof=1).mean()
     run = 4 * verdicts.mean(2).var(1, ddof=1).mean()
     case = 12 * verdicts.mean((1, 2)).var(ddof=1)
@@ -63,8 +74,8 @@ def test_repeats_needed(difference):
 
 def test_flip_chance_matches_a_simulation():
     a, b = np.random.default_rng(5).normal([[0.7], [0.65]], [[0.04], [0.03]], (2, 100_000))
-    assert flip_chance(summarise(a[:500], {}), summarise(b[:500], {})) == pytest.approx((b > a).mean(), abs=0.03)
-    assert flip_chance(Scores(1, 0.7, None, 0, None), summarise(b[:5], {})) is None
+    assert flip_chance(summarise([*a[:500]], {}), summarise([*b[:500]], {})) == pytest.approx((b > a).mean(), abs=0.03)
+    assert flip_chance(Scores(1, 0.7, None, 0, None), summarise([*b[:5]], {})) is None
 
 
 def test_equal_scores_with_flipped_cases_still_have_noise():
