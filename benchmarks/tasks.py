@@ -2,5 +2,6 @@
 
 import benchmarks.actions.examining
 import benchmarks.actions.judging
+import benchmarks.actions.retrying
 import benchmarks.actions.uploads.job
 import benchmarks.search.indexing  # noqa: F401

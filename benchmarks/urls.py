@@ -1,11 +1,15 @@
 from django.urls import path
 
-from benchmarks.views import judging, run_settings, runs, search, trajectories, uploads
+from benchmarks.views import judging, launching, run_settings, runs, search, trajectories, uploads
 
 urlpatterns = [
     path("runs/", runs.runs, name="runs"),
     path("runs/<int:run_id>/", runs.run, name="run"),
     path("runs/upload/", uploads.upload, name="upload"),
+    path("jobs/launch/", launching.launch, name="launch"),
+    path("runs/<int:run_id>/again/", launching.run_again, name="run_again"),
+    path("runs/<int:run_id>/retry/", launching.retry, name="retry"),
+    path("runs/<int:run_id>/rescore/", launching.rescore, name="rescore"),
     path("runs/<int:run_id>/settings/", run_settings.run_settings, name="run_settings"),
     path("runs/<int:run_id>/archive/", run_settings.run_archive, name="run_archive"),
     path("runs/<int:run_id>/examine/", runs.examine, name="examine"),

@@ -11,6 +11,7 @@ from adjudication.item_filter import ItemFilter
 from adjudication.models import Audit, Label, Ruling
 from adjudication.reports import build_report
 from adjudication.reports.as_data import report_data
+from adjudication.reports.report import audits_of
 from benchmarks.api.reading import case_columns
 from benchmarks.views.runs import get_run
 from harnesslab.accounts.access import UserRequest
@@ -34,7 +35,8 @@ def _item_columns(item: str) -> dict[str, Any]:
 def report(request: UserRequest, run_id: int, audit: int | None = None) -> Any:
     """The JSON of `harnesslab report --json`. It draws on `audit`, or else on the latest audit with rulings."""
     run = get_run(run_id)
-    return spliced(report_data(build_report(run, None if audit is None else get_object_or_404(run.audits, pk=audit))))
+    chosen = None if audit is None else get_object_or_404(audits_of(run), pk=audit)
+    return spliced(report_data(build_report(run, chosen)))
 
 
 @router.get("/audits", response=Page[shapes.Audit], summary="List audits")

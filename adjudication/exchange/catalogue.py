@@ -32,8 +32,8 @@ RUN = RecordType(
     "run",
     did.Run,
     "pk",
-    omit=("size", "cases"),
-    shapes={"provenance": list[tuple[str, str]], "notices": list[str]},
+    omit=("size", "cases", "job", "retry_of"),
+    shapes={"launch": dict[str, Any], "provenance": list[tuple[str, str]], "notices": list[str]},
 )
 FILE = RecordType("file", did.RunFile, "run", ("run", "artifact"))
 TRAJECTORY = RecordType(

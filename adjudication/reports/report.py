@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.urls import reverse
 
 from adjudication.models import Assignment, Audit, Item, State
@@ -48,6 +48,10 @@ class Report:
 
     @property
     def headline(self) -> str:
+        return f"{self.run.diagnostic_warning} {self._finding}".lstrip()
+
+    @property
+    def _finding(self) -> str:
         official = self.official
         if not official:
             return "No evaluator has scored this run."
@@ -88,10 +92,17 @@ class Report:
         return reverse("items", args=[self.audit.pk], query={"run": self.run.pk}) if self.audit else ""
 
 
+def audits_of(run: Run) -> QuerySet[Audit]:
+    """A merged retry also has the audits of the trajectories that it kept."""
+    if not run.launch.get("chosen_by"):
+        return run.audits.all()
+    return Audit.objects.filter(Exists(Item.objects.filter(audit=OuterRef("pk"), trajectory__entries__run=run)))
+
+
 def default_audit(run: Run) -> Audit | None:
     """The latest with rulings, and people's before a model's."""
     ruled = Item.objects.filter(audit=OuterRef("pk"), state=State.RULED, trajectory__entries__run=run)
-    return run.audits.annotate(has_rulings=Exists(ruled)).order_by("-has_rulings", "by_model", "-pk").first()
+    return audits_of(run).annotate(has_rulings=Exists(ruled)).order_by("-has_rulings", "by_model", "-pk").first()
 
 
 def build_report(run: Run, audit: Audit | None = None) -> Report:

@@ -5,6 +5,7 @@ from django.urls import reverse
 from adjudication.models import Audit
 from adjudication.reports import build_report, build_reports
 from adjudication.reports.figures import Figures
+from adjudication.reports.report import audits_of
 from benchmarks.views.runs import get_run
 from harnesslab.accounts.access import UserRequest, lead_required
 
@@ -12,7 +13,7 @@ from harnesslab.accounts.access import UserRequest, lead_required
 @lead_required
 def run_report(request: UserRequest, run_id: int) -> HttpResponse:
     run = get_run(run_id)
-    audits = list(run.audits.order_by("-pk"))
+    audits = list(audits_of(run).order_by("-pk"))
     report = build_report(run, next((one for one in audits if str(one.pk) == request.GET.get("audit")), None))
     context = {"run": run, "report": report, "audits": audits, "figures": Figures(report)}
     return render(request, "adjudication/report.html", context)

@@ -16,6 +16,8 @@ class Run(Shape):
     trajectories: int = Field(validation_alias="size")
     cases: int
     demo: bool
+    diagnostic: bool
+    """A retry whose score is not one to report."""
     archived_at: datetime | None
     created_at: datetime
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from benchmarks import codec, trajectory
 from harnesslab.errors import Refusal
+from harnesslab.jobs.models import Job
 
 if TYPE_CHECKING:
     from benchmarks.models.evaluations import Evaluation
@@ -79,6 +80,11 @@ class Run(models.Model):
     size = models.IntegerField(default=0)
     cases = models.IntegerField(default=0)
     demo = models.BooleanField(default=False)
+    launch = models.JSONField(default=dict, help_text="The settings and harness that it was launched with")
+    job = models.ForeignKey(Job, null=True, on_delete=models.SET_NULL, related_name="+", help_text="That launched it")
+    repeat_group = models.TextField(default="", help_text="Shared by the repeats of one launch")
+    retry_of = models.ForeignKey("self", null=True, on_delete=models.SET_NULL, related_name="retries")
+    diagnostic = models.BooleanField(default=False, help_text="A retry whose score is not the agent's")
     archived_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(db_default=Now())
     created_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.PROTECT, related_name="+")
@@ -100,6 +106,35 @@ class Run(models.Model):
     @property
     def benchmark_title(self) -> str:
         return BENCHMARK_TITLES.get(self.benchmark, self.benchmark)
+
+    @property
+    def diagnostic_warning(self) -> str:
+        cause = "cases were chosen by their outcome or rerun in another way, so this is not a score to report"
+        return f"Diagnostic retry: {cause}." if self.diagnostic else ""
+
+    @property
+    def headline_run(self) -> "Run | None":
+        """The run whose score is the one to report."""
+        return (self.retry_of and self.retry_of.headline_run) if self.diagnostic else self
+
+    @cached_property
+    def relatives(self) -> list[tuple[str, "Run"]]:
+        related = models.Q(pk=self.retry_of_id or 0) | models.Q(retry_of=self)
+        related |= models.Q(repeat_group=self.repeat_group) if self.repeat_group else models.Q()
+        return sorted(
+            ((self._relation_to(other), other) for other in Run.objects.filter(related).exclude(pk=self.pk)),
+            key=lambda pair: (pair[0], pair[1].pk),
+        )
+
+    def _relation_to(self, other: "Run") -> str:
+        if other.pk == self.retry_of_id:
+            return "A retry of"
+        return "Retried as" if other.retry_of_id == self.pk else "Repeated in"
+
+    @property
+    def variance_url(self) -> str:
+        repeats = [other.pk for _, other in self.relatives if other.repeat_group == self.repeat_group]
+        return reverse("variance", query={"run": sorted([self.pk, *repeats])})
 
 
 class RunFile(models.Model):

@@ -20,6 +20,7 @@ LEADS = {
     *("next_dispute", "next_root_cause", "audit_report", "run_report", "run_tables"),
     *("upload", "run_settings", "run_archive", "run_delete"),
     *("run_export", "export_download"),
+    *("launch", "run_again", "retry", "rescore"),
     *("examine", "jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
     *("run_judge", "judge_calls"),

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from adjudication.models import Audit
 from adjudication.reports import Report, build_report
 from adjudication.reports.as_data import report_data
-from adjudication.reports.report import Row
+from adjudication.reports.report import Row, audits_of
 from adjudication.taxonomy import all_causes
 from benchmarks.actions.examining import examine_now
 from benchmarks.models import Run
@@ -32,7 +32,7 @@ class Command(Base):
 
 
 def _audit_named(run: Run, wanted: str) -> Audit:
-    audits = list(run.audits.order_by("-pk"))
+    audits = list(audits_of(run).order_by("-pk"))
     if found := next((audit for audit in audits if wanted in (str(audit.pk), audit.name)), None):
         return found
     known = ", ".join(f"{audit.pk} ({audit.name})" for audit in audits) or "none"

@@ -53,7 +53,8 @@ def _parts(files: list[BfclFile]) -> list[Part]:
 
 
 def _suites() -> list[tuple[int, str]]:
-    return list(Run.objects.filter(format=BENCHMARK, size__gt=0).values_list("pk", "entries__suite").distinct())
+    imported = Run.objects.filter(format=BENCHMARK, size__gt=0, launch={})  # a launched run is already complete
+    return list(imported.values_list("pk", "entries__suite").distinct())
 
 
 def _runs_covered_by(dataset: list[BfclFile], recognised: Recognised) -> set[int]:

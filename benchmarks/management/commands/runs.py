@@ -16,9 +16,23 @@ class Command(Base):
     def handle(self, *, archived: bool, **options: Any) -> None:
         runs = Run.objects.filter(archived_at__isnull=not archived).select_related("official").order_by("pk")
         rows = [
-            (run.name, run.benchmark_title, run.size, rate_text(run.official.score.rate if run.official else None))
+            (
+                run.name,
+                run.benchmark_title,
+                run.size,
+                "diagnostic" if run.diagnostic else rate_text(run.official and run.official.score.rate),
+            )
             for run in runs
         ]
-        listed = [{"name": r.name, "benchmark": r.benchmark, "model": r.model, "trajectories": r.size} for r in runs]
+        listed = [
+            {
+                "name": r.name,
+                "benchmark": r.benchmark,
+                "model": r.model,
+                "trajectories": r.size,
+                "diagnostic": r.diagnostic,
+            }
+            for r in runs
+        ]
         nothing = "No run is archived." if archived else "No runs yet; `harnesslab import PATH` adds one."
         self.answer({"runs": listed}, table(["Run", "Benchmark", "Trajectories", "Score"], rows) if rows else nothing)
