@@ -14,7 +14,7 @@ from django.db import connection
 
 from harnesslab.jobs.kinds import Live
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.01
 _SLOT_LOCKS = 0x484D << 48
 
 

@@ -137,7 +137,7 @@ def start_judging(
         {"run": run.pk, "setup": setup.pk, "evaluator": setup.evaluator, "evaluations": evaluations},
         {f"{evaluation}/{pk}": [evaluation, pk] for evaluation in evaluations for pk in ids},
         user=user,
-        concurrency=min(concurrency or limit, limit),
+        concurrency=_units_at_once(concurrency or limit, limit),
         max_calls=max_calls,
         max_tokens=max_tokens,
     )
@@ -149,6 +149,11 @@ def summary(evaluation: Evaluation) -> str:
         f"{evaluation.name}: {score.passed:,} of {score.scored:,} pass; "
         f"{score.errors:,} could not be scored, {score.abstained:,} left undecided."
     )
+
+
+def _units_at_once(concurrency: int, limit: int) -> int:
+    """Where the endpoint's limit holds requests back, spare units wait at it, so no slot idles while one is stored."""
+    return concurrency if concurrency < limit else limit + limit // 2
 
 
 def _packed(trajectory_id: int) -> Any:
