@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from benchmarks.models import Evaluation, Run
 from harnesslab import bulk
@@ -43,7 +44,7 @@ class Selection:
         return ", ".join(dict.fromkeys(passes[0].evaluator for passes in self.judgements))
 
     def warnings(self) -> list[str]:
-        said = []
+        said = [f"{run}: {run.diagnostic_warning}" for run in self.runs if run.diagnostic]
         if len({passes[0].evaluator for passes in self.judgements}) > 1:
             said.append(f"The runs have different official evaluators ({self.evaluator}), which adds to the gap.")
         if shared := self._shared():
@@ -54,12 +55,18 @@ class Selection:
         return said
 
     def _shared(self) -> int:
-        if len(self.runs) == 1:
+        ids = [run.pk for run in self.runs]
+        spans = bulk.query(
+            """SELECT min(trajectory_id), max(trajectory_id) FROM benchmarks_entry
+               WHERE run_id = ANY(%s) GROUP BY run_id ORDER BY 1""",
+            [ids],
+        )
+        if all(earlier[1] < later[0] for earlier, later in pairwise(spans)):  # the usual case, and far cheaper
             return 0
         return bulk.query(
             """SELECT count(*) FROM (SELECT FROM benchmarks_entry WHERE run_id = ANY(%s)
                                      GROUP BY trajectory_id HAVING count(*) > 1) shared""",
-            [[run.pk for run in self.runs]],
+            [ids],
         )[0][0]
 
 

@@ -148,3 +148,10 @@ def test_divergence_ignores_spelling_and_system_prompts():
     assert diverge([system, call], [respelt]) is None
     assert diverge([system, call, done], [respelt]) == (2, 1)
     assert diverge([done, call], [respelt], ("call",)) is None
+
+
+def test_a_diagnostic_retry_is_named():
+    a, b = made("a", "pf"), made("b", "pp")
+    b.diagnostic = True
+    b.save()
+    assert command("compare", a, b)["warnings"][0].startswith("b: Diagnostic retry")
