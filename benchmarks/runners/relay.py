@@ -4,7 +4,7 @@ import json
 import secrets
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from http.client import HTTPException
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, NamedTuple
@@ -15,10 +15,13 @@ import msgspec
 
 from benchmarks.runners.workspace import Model
 from harnesslab.config import Endpoint
+from harnesslab.jobs.kinds import Stopped
 
 _PATHS = {"chat/completions", "completions", "embeddings", "responses"}
 _MAX_BYTES = 64 << 20
 _HEADERS_PASSED = ("Content-Type", "Retry-After", "Retry-After-Ms")
+
+Admit = Callable[[str], AbstractContextManager[object]]
 
 
 class Route(NamedTuple):
@@ -66,7 +69,7 @@ def _tokens_in(body: bytes) -> int:
 class _Relay(ThreadingHTTPServer):
     request_queue_size = 128
 
-    def __init__(self, routes: Mapping[str, Route], admit: Callable[[], bool], spent: Callable[[int], None]) -> None:
+    def __init__(self, routes: Mapping[str, Route], admit: Admit, spent: Callable[[int], None]) -> None:
         self.keys = {role: route.endpoint.key() for role, route in routes.items()}
         self.routes, self.admit, self.spent = routes, admit, spent
         self.token = secrets.token_urlsafe(24)
@@ -74,8 +77,13 @@ class _Relay(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
 
     def forward(self, role: str, path: str, body: dict[str, Any]) -> _Answer:
-        if not self.admit():
+        try:
+            with self.admit(role):
+                return self._call(role, path, body)
+        except Stopped:
             return _error(402, "This job has stopped or has reached its cap.")
+
+    def _call(self, role: str, path: str, body: dict[str, Any]) -> _Answer:
         (endpoint, model), key = self.routes[role], self.keys[role]
         body["model"] = model
         if body.get("stream") and path.endswith("completions"):
@@ -140,10 +148,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def relayed(
-    routes: Mapping[str, Route], admit: Callable[[], bool], spent: Callable[[int], None]
-) -> Iterator[dict[str, Model]]:
-    """`admit` is asked before each call, and `spent` is told its tokens. Yields each role's model."""
+def relayed(routes: Mapping[str, Route], admit: Admit, spent: Callable[[int], None]) -> Iterator[dict[str, Model]]:
+    """Each call is made inside `admit(role)`, and `spent` is told its tokens. Yields each role's model."""
     with _Relay(routes, admit, spent) as relay:
         threading.Thread(target=relay.serve_forever, args=[0.02], daemon=True).start()
         address = f"http://127.0.0.1:{relay.server_port}"

@@ -44,6 +44,7 @@ def retry(request: UserRequest, run_id: int) -> HttpResponse:
     run = get_run(run_id)
     before, start = launch_of(run), settings_of(run)
     context = {"run": run, "launch": before, "no_rescoring": why_not_rescorable(run), "most_times": MOST_TIMES}
+    context["judges"] = [] if run.job_id else offered_models()
     try:
         runner = runner_named(start.benchmark)
     except Refusal as refusal:
@@ -59,5 +60,5 @@ def retry(request: UserRequest, run_id: int) -> HttpResponse:
 @admin_required
 @require_POST
 def rescore(request: UserRequest, run_id: int) -> HttpResponse:
-    times = request.POST.get("times", "")
-    return redirect(start_rescoring(request.user, get_run(run_id), int(times[:9]) if times.isdecimal() else 0))
+    times, judge = request.POST.get("times", ""), request.POST.get("judge", "")
+    return redirect(start_rescoring(request.user, get_run(run_id), int(times[:9]) if times.isdecimal() else 0, judge))

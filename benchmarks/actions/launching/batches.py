@@ -31,7 +31,7 @@ class Batch(Struct):
     trial: int
     seed: int
     source: int | None = None
-    """When scoring again, the unit that generated it."""
+    """When scoring again, the unit that generated it; none for an imported run."""
 
     @property
     def key(self) -> str:
@@ -84,11 +84,16 @@ def store(folder: Path, under: str) -> list[Stored]:
 def fetch(unit: Unit, folder: Path, *, imported: bool = False) -> None:
     """Lays a unit's files out again. Once `imported`, they are among a run's originals."""
     for file in output_of(unit).files:
-        target = folder / file.name
-        target.parent.mkdir(parents=True, exist_ok=True)
-        name = Artifact(file.sha256).storage_name if imported else file.waits_at
-        with default_storage.open(name) as source, target.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
+        if not imported:
+            copy_out(file.waits_at, folder / file.name)
+        elif file.name != LOG:
+            copy_out(Artifact(file.sha256).storage_name, folder / file.name)
+
+
+def copy_out(stored_as: str, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with default_storage.open(stored_as) as source, target.open("wb") as copy:
+        shutil.copyfileobj(source, copy)
 
 
 def readings_of(files: list[SourceFile]) -> list[Reading]:

@@ -87,7 +87,8 @@ def describe(runner: Runner, spec: Spec, datasets: dict[str, str], chosen_by: st
 
 
 def changes_since(launch: Launch, runner: Runner) -> list[str]:
-    version, hashes = runner.version(), {suite.name: suite.dataset_hash for suite in runner.suites()}
+    version = runner.version()
+    hashes = {suite.name: suite.dataset_hash for suite in runner.suites()} if launch.datasets else {}
     changes = []
     if version.number != launch.version:
         changes.append(f"its version was {launch.version} and is {version.number}")

@@ -16,20 +16,26 @@ from django.db.models.functions import Now
 
 from benchmarks.actions.launching import batches
 from benchmarks.actions.launching.batches import Batch, Output
-from benchmarks.actions.launching.spec import Launch, changes_since, route_to
+from benchmarks.actions.launching.spec import Launch, changes_since, route_to, split_model
 from benchmarks.runners import runner_named
-from benchmarks.runners.relay import relayed
+from benchmarks.runners.relay import Route, relayed
 from benchmarks.runners.runner import Runner
 from benchmarks.runners.workspace import Workspace
 from harnesslab.errors import Refusal
 from harnesslab.jobs.kinds import Kind, Live
 from harnesslab.jobs.models import Job, Unit
+from harnesslab.llm.slots import Slots
 from harnesslab.local.home import Home
 from harnesslab.text import counted
 
 
 class HarnessJob(Kind):
     when_cancelled = "The harness was stopped. The cases that it had finished are kept for a resume."
+    only_scores = False
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._slots: dict[str, Slots] = {}
 
     @cached_property
     def launch(self) -> Launch:
@@ -37,7 +43,7 @@ class HarnessJob(Kind):
 
     @cached_property
     def runner(self) -> Runner:
-        runner = runner_named(self.launch.spec.benchmark)
+        runner = runner_named(self.launch.spec.benchmark, rescoring=self.name.startswith("rescore"))
         if changes := changes_since(self.launch, runner):
             raise Refusal(f"{changes[0].rstrip('.')}, so this job would mix two harnesses.")
         return runner
@@ -49,7 +55,8 @@ class HarnessJob(Kind):
         batch, spec = batches.batch_of(unit), self.launch.spec
         routes = {role: route_to(choice) for role, choice in spec.models.items()}
         with self.scratch() as folder:
-            with relayed(routes, partial(self._admit, live), lambda tokens: live.spend(tokens=tokens)) as models:
+            one_call = partial(self._one_call, live, routes)
+            with relayed(routes, one_call, lambda tokens: live.spend(tokens=tokens)) as models:
                 workspace = Workspace(folder, live, models, spec.minutes * 60)
                 try:
                     self.carry_out(batch, workspace)
@@ -62,20 +69,29 @@ class HarnessJob(Kind):
             live.log(f"{unit.key}: finished {counted(len(attempts), 'case', 'cases')}")
             return msgspec.to_builtins(Output(batches.store(folder, self._waiting_room), workspace.commands))
 
-    def _admit(self, live: Live) -> bool:
-        """A capped job counts each call in the database first, so that workers cannot overshoot together."""
-        if live.stop.is_set():
-            return False
-        if self.job.max_calls is None and self.job.max_tokens is None:
-            live.spend(calls=1)
-            return True
+    @contextmanager
+    def _one_call(self, live: Live, routes: dict[str, Route], role: str) -> Iterator[None]:
+        """Waits for a free slot of the endpoint. Raises `Stopped` after a cancel and at a cap."""
+        name = split_model(self.launch.spec.models[role])[0]
+        with self._slots.setdefault(name, Slots(name, routes[role].endpoint.concurrency)).one(live):
+            if self.job.max_calls is None and self.job.max_tokens is None:
+                live.spend(calls=1)
+            elif not self._counted_under_cap():
+                live.stop.set()
+            live.check()
+            yield
+
+    def _counted_under_cap(self) -> bool:
+        """In the database and before the call, so that workers cannot overshoot together."""
         room = (Q(max_calls=None) | Q(calls__lt=F("max_calls"))) & (Q(max_tokens=None) | Q(tokens__lt=F("max_tokens")))
         try:
-            if not Job.objects.filter(room, pk=self.job.pk).update(calls=F("calls") + 1):
-                live.stop.set()
+            return bool(Job.objects.filter(room, pk=self.job.pk).update(calls=F("calls") + 1))
         finally:
             connections.close_all()
-        return not live.stop.is_set()
+
+    def close(self) -> None:
+        for slots in self._slots.values():
+            slots.close()
 
     def units_by_repeat(self) -> dict[int, list[Unit]]:
         grouped: dict[int, list[Unit]] = {}

@@ -15,7 +15,7 @@ class Command(LaunchingCommand):
         what = parser.add_mutually_exclusive_group(required=True)
         what.add_argument("benchmark", nargs="?", metavar="BENCHMARK", help="`harnesslab check` lists them")
         what.add_argument("--again", metavar="RUN", help="start from this run's settings")
-        what.add_argument("--rescore", metavar="RUN", help="only give this run's output to the official scorer again")
+        what.add_argument("--rescore", metavar="RUN", help="only score this run again; --model is its judge")
         parser.add_argument("--suite")
         parser.add_argument("--trials", type=int, help="attempts at each case within one run")
         parser.add_argument("--repeats", type=int, help="separate runs")
@@ -26,7 +26,7 @@ class Command(LaunchingCommand):
     def handle(self, *, again: str | None, rescore: str | None, **options: Any) -> None:
         if rescore:
             times = 1 if options["judgings"] is None else options["judgings"]
-            job = start_rescoring(None, Run.objects.named(rescore), times)
+            job = start_rescoring(None, Run.objects.named(rescore), times, options["model"] or "")
         else:
             earlier = Run.objects.named(again) if again else None
             start = settings_to_repeat(earlier) if earlier else Spec(benchmark="")
