@@ -7,7 +7,7 @@ from inspect_ai.solver import generate, use_tools
 from inspect_ai.tool import tool
 
 STOCK = {"bolts": 12, "nuts": 30, "washers": 7, "rivets": 0}
-IDS = {"bolts": "bolts", "nuts": "nuts, small", "washers": "w*", "rivets": None}
+IDS = {"bolts": "b*", "nuts": "nuts, small", "washers": "box", "rivets": None}
 
 
 @tool
