@@ -12,7 +12,7 @@ from benchmarks.actions.launching.collecting import Collected
 from benchmarks.actions.launching.generating import Generating
 from benchmarks.actions.launching.spec import Spec, checked, describe, launch_of, split_model
 from benchmarks.actions.verdicts import VERDICT_COLUMNS, recount
-from benchmarks.models import Entry, Evaluation, Finding, Run, RunFile
+from benchmarks.models import Checkup, Entry, Evaluation, Finding, Run, RunFile
 from benchmarks.runners import runner_named
 from harnesslab import bulk
 from harnesslab.accounts.models import User
@@ -53,8 +53,10 @@ def start_retry(actor: User | None, run: Run, which: str, spec: Spec) -> Job:
         raise Refusal(f"{run} has no verdicts to merge new ones with; import its scores first.")
     if spec.cases and which != "picked":
         raise Refusal("Case ids are for a hand-picked retry; choose that, or leave them out.")
+    if which in ("errors", "flagged") and Checkup.objects.filter(run=run, job__state__in=Job.ACTIVE).exists():
+        raise Refusal(f"{run} is still being examined, and its findings choose these cases; try again shortly.")
     runner = runner_named(spec.benchmark)
-    spec = checked(replace(spec, repeats=1, judgings=1), runner)
+    spec = checked(replace(spec, repeats=1, judgings=1, judge_with=""), runner)
     entries = list(chosen_entries(run, which, spec.cases).values_list("suite", "trial", "case"))
     if unknown := set(spec.cases) - {case for _, _, case in entries}:
         raise Refusal(f"{run} has no case {min(unknown)[:80]!r}.")

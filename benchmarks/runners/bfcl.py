@@ -36,7 +36,7 @@ class Bfcl(Runner):
     cases_per_unit = 10
     can_rescore = True
     settings = (
-        Setting("mode", "Function calling", "native", ("native", "prompt"), help="Through the API's tools, or in text"),
+        Setting("mode", "Function calling", "native", ("native", "prompt"), help="As API tools, or in text."),
         Setting("temperature", "Temperature", 0.001, least=0, most=2),
     )
 

@@ -18,8 +18,10 @@ from benchmarks.actions.launching.collecting import Collected
 from benchmarks.actions.launching.rescoring import start_rescoring
 from benchmarks.actions.launching.spec import split_model
 from benchmarks.actions.launching.working import HarnessJob
+from benchmarks.analysis.groups import add_to_group
 from benchmarks.formats.names import run_name
 from benchmarks.models import Run
+from benchmarks.models.runs import LONGEST_NAME
 from benchmarks.runners.workspace import Workspace
 from harnesslab.errors import Refusal
 from harnesslab.jobs.actions import finish
@@ -42,6 +44,8 @@ class Generating(HarnessJob):
             lock_imports()
             with Originals() as originals:
                 runs = [self._import(repeat, units, folder, originals) for repeat, units in repeats.items()]
+                if len(runs) > 1:
+                    add_to_group(self.job.created_by, f"Job {self.job.pk}: {self.job.title}"[:LONGEST_NAME], runs)
                 after_import(runs)
                 conclusion = self._conclusion(runs)
                 finish(self.job, conclusion)

@@ -43,7 +43,7 @@ class HarnessJob(Kind):
 
     @cached_property
     def runner(self) -> Runner:
-        runner = runner_named(self.launch.spec.benchmark, rescoring=self.name.startswith("rescore"))
+        runner = runner_named(self.launch.spec.benchmark, rescoring=self.only_scores)
         if changes := changes_since(self.launch, runner):
             raise Refusal(f"{changes[0].rstrip('.')}, so this job would mix two harnesses.")
         return runner
