@@ -5,15 +5,16 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.models import Trajectory
+from benchmarks.models import Run, Trajectory
 from benchmarks.runners import livemcpbench, mcp_atlas
 from benchmarks.runners.installs import lacks_python
 from benchmarks.runners.livemcpbench import LiveMCPBench
 from benchmarks.runners.mcp_atlas import MCPAtlas
 from harnesslab.config import Harness
 from harnesslab.errors import Refusal
+from tests.adjudication.support import output
 from tests.benchmarks.conftest import own_storage  # noqa: F401
-from tests.formats.samples import live_judged, save
+from tests.formats.samples import live_judged, live_record, save
 from tests.llm_server import LLMServer
 from tests.runners.mcp_support import atlas_checkout, carry_out, counts, imported, live_checkout, place
 
@@ -45,8 +46,8 @@ def test_livemcpbench_runs_chosen_cases_and_keeps_one_that_its_judge_left_out(sc
 def test_livemcpbench_takes_reference_steps_only_from_a_task_worded_the_same(scratch, echo):
     runner = LiveMCPBench(live_checkout(scratch / "checkout"))
     save(scratch / "stored/j/run.json", [live_judged(task_id="good", question="Do good."), live_judged(task_id="bad")])
-    output = carry_out(runner, scratch / "1", echo, "all", "good", stored=scratch / "stored")
-    assert json.loads((output / "trajectories.json").read_text())[0]["Annotator Metadata"]["Steps"]
+    left = carry_out(runner, scratch / "1", echo, "all", "good", stored=scratch / "stored")
+    assert json.loads((left / "trajectories.json").read_text())[0]["Annotator Metadata"]["Steps"]
     with pytest.raises(Refusal, match="reference steps of bad"):
         carry_out(runner, scratch / "2", echo, "all", "bad", stored=scratch / "stored")
 
@@ -72,8 +73,8 @@ def test_mcp_atlas_scores_a_stored_output_and_fails_where_the_scorer_writes_noth
     runner, stored = MCPAtlas(atlas_checkout(scratch / "checkout")), scratch / "stored"
     stored.mkdir()
     (stored / "out.csv").write_text(ANSWERS.format("Paris"))
-    output = carry_out(runner, scratch / "1", echo, "", "a1", "b2", stored=stored)
-    assert counts(imported(output).evaluations.get()) == (1, 1, 0)
+    left = carry_out(runner, scratch / "1", echo, "", "a1", "b2", stored=stored)
+    assert counts(imported(left).evaluations.get()) == (1, 1, 0)
     with pytest.raises(Refusal, match="no row for c3"):
         carry_out(runner, scratch / "2", echo, "", "c3", stored=stored)
     (stored / "out.csv").write_text(ANSWERS.format("crash"))
@@ -102,3 +103,20 @@ def test_a_missing_module_and_a_changed_source_are_noticed(scratch):
     before = runner.version()
     (scratch / "run_eval.py").write_text("")
     assert runner.version() != before
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_imported_run_is_judged_again_with_only_the_scorer(scratch, echo, monkeypatch):
+    monkeypatch.setattr(livemcpbench, "lacks_python", lambda *_: [])
+    harness = live_checkout(scratch / "checkout")
+    entry = f"[harnesses.livemcpbench]\npython = {harness.python!r}\npath = {harness.path!r}\n"
+    (scratch / "config.toml").write_text(echo.toml() + entry)
+    monkeypatch.setenv("HARNESSLAB_CONFIG", str(scratch / "config.toml"))
+    cases = {"../a": "good", "b": "bad", "outage": "good"}
+    save(scratch / "run/old/x.json", [live_record(task_id=case, response=said) for case, said in cases.items()])
+    run = imported(scratch / "run")
+    output("rejudge", run.name, "--model", "scripted/scripted", "--times", "2")
+    assert [(one.repeat, counts(one)) for one in run.evaluations.order_by("pk")] == [(1, (1, 1, 1)), (2, (1, 1, 1))]
+    Run.objects.update(benchmark="bfcl")
+    with pytest.raises(Refusal, match="no official judge that may read an imported run"):
+        output("rejudge", run.name, "--model", "scripted/scripted")
