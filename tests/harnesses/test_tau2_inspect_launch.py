@@ -25,6 +25,8 @@ print(json.dumps([run.pk, {{f.name: default_storage.path(f.artifact.storage_name
 """
 # Each reads a run's originals with the harness's own code, and prints its figures.
 TAU_FIGURES = """
+import pandas
+pandas.options.future.infer_string = False  # as in the pandas 2 that it pins; under 3 it counts outages as failures
 from tau2.data_model.simulation import Results
 from tau2.metrics.agent_metrics import compute_metrics
 parts = [Results.model_validate_json(open(path).read()) for path in sys.argv[1:]]
