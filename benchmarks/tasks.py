@@ -2,7 +2,6 @@
 
 import benchmarks.actions.examining
 import benchmarks.actions.judging
-import benchmarks.actions.launching.rescoring_imported
 import benchmarks.actions.retrying
 import benchmarks.actions.uploads.job
 import benchmarks.search.indexing  # noqa: F401

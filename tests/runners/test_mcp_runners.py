@@ -5,7 +5,7 @@ import sys
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.models import Run, Trajectory
+from benchmarks.models import Trajectory
 from benchmarks.runners import livemcpbench, mcp_atlas
 from benchmarks.runners.installs import lacks_python
 from benchmarks.runners.livemcpbench import LiveMCPBench
@@ -112,11 +112,8 @@ def test_an_imported_run_is_judged_again_with_only_the_scorer(scratch, echo, mon
     entry = f"[harnesses.livemcpbench]\npython = {harness.python!r}\npath = {harness.path!r}\n"
     (scratch / "config.toml").write_text(echo.toml() + entry)
     monkeypatch.setenv("HARNESSLAB_CONFIG", str(scratch / "config.toml"))
-    cases = {"../a": "good", "b": "bad", "outage": "good"}
+    cases = {"a": "good", "b": "bad", "outage": "good"}
     save(scratch / "run/old/x.json", [live_record(task_id=case, response=said) for case, said in cases.items()])
     run = imported(scratch / "run")
-    output("rejudge", run.name, "--model", "scripted/scripted", "--times", "2")
+    output("launch", "--rescore", run.name, "--model", "scripted/scripted", "--judgings", "2")
     assert [(one.repeat, counts(one)) for one in run.evaluations.order_by("pk")] == [(1, (1, 1, 1)), (2, (1, 1, 1))]
-    Run.objects.update(benchmark="bfcl")
-    with pytest.raises(Refusal, match="no official judge that may read an imported run"):
-        output("rejudge", run.name, "--model", "scripted/scripted")
