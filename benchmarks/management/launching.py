@@ -47,7 +47,7 @@ class LaunchingCommand(Command):
         runs = Run.objects.filter(pk__in=job.result["data"]["runs"]).select_related("official").order_by("pk")
         data = [{"name": run.name, "trajectories": run.size, "diagnostic": run.diagnostic} for run in runs]
         lines = [
-            f"{run.name}: {rate_text(run.official and run.official.score.rate)}. {run.diagnostic_warning}".strip()
+            f"{run.name}: {rate_text(run.official.score.rate if run.official else None)}. {run.diagnostic_warning}".strip()
             for run in runs
         ]
         self.answer({"job": job.pk, "runs": data}, job.message, *lines)

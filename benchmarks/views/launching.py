@@ -43,7 +43,12 @@ def _launch_form(request: UserRequest, start: Spec, again: Run | None = None) ->
 def retry(request: UserRequest, run_id: int) -> HttpResponse:
     run = get_run(run_id)
     before, start = launch_of(run), settings_of(run)
-    context = {"run": run, "launch": before, "no_rescoring": why_not_rescorable(run), "most_times": MOST_TIMES}
+    context: dict[str, object] = {
+        "run": run,
+        "launch": before,
+        "no_rescoring": why_not_rescorable(run),
+        "most_times": MOST_TIMES,
+    }
     context["judges"] = [] if run.job_id else offered_models()
     try:
         runner = runner_named(start.benchmark)

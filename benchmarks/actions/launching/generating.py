@@ -1,6 +1,7 @@
 """The job that runs a harness and makes one new run of each repeat."""
 
 from pathlib import Path
+from typing import Any
 
 import msgspec
 from django.db import transaction
@@ -119,6 +120,6 @@ class Generating(HarnessJob):
         if spec.judgings > 1 and self.runner.can_rescore:
             jobs.append(start_rescoring(user, run, spec.judgings - 1))
         if spec.judge_with:
-            caps = {"max_calls": spec.max_calls, "max_tokens": spec.max_tokens}
+            caps: dict[str, Any] = {"max_calls": spec.max_calls, "max_tokens": spec.max_tokens}
             jobs.append(start_judging(user, run, "rubric", *split_model(spec.judge_with), spec.judgings, **caps))
         return [job.pk for job in jobs]

@@ -17,7 +17,7 @@ class Command(check.Command, Base):
         Base.add_arguments(self, parser)
         check.Command.add_arguments(self, parser)
 
-    def handle(self, *app_labels: str, **options: Any) -> None:
+    def handle(self, *app_labels: Any, **options: Any) -> None:
         if app_labels or any(options[name] for name in _DJANGO_OPTIONS):
             super().handle(*app_labels, **options)
             return

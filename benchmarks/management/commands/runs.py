@@ -20,7 +20,7 @@ class Command(Base):
                 run.name,
                 run.benchmark_title,
                 run.size,
-                "diagnostic" if run.diagnostic else rate_text(run.official and run.official.score.rate),
+                "diagnostic" if run.diagnostic else rate_text(run.official.score.rate if run.official else None),
             )
             for run in runs
         ]
