@@ -46,10 +46,8 @@ class LaunchingCommand(Command):
             self._finish(later)
         runs = Run.objects.filter(pk__in=job.result["data"]["runs"]).select_related("official").order_by("pk")
         data = [{"name": run.name, "trajectories": run.size, "diagnostic": run.diagnostic} for run in runs]
-        lines = [
-            f"{run.name}: {rate_text(run.official.score.rate if run.official else None)}. {run.diagnostic_warning}".strip()
-            for run in runs
-        ]
+        scores = {run: rate_text(run.official.score.rate if run.official else None) for run in runs}
+        lines = [f"{run.name}: {score}. {run.diagnostic_warning}".strip() for run, score in scores.items()]
         self.answer({"job": job.pk, "runs": data}, job.message, *lines)
 
     def _finish(self, job: Job) -> None:
