@@ -40,26 +40,74 @@ class Endpoint(Struct, forbid_unknown_fields=True):
     """Seconds for one request."""
 
     def __post_init__(self) -> None:
-        # Neither message repeats the value, which may be a key.
-        url = urlsplit(self.base_url)
-        if url.scheme not in ("http", "https") or not url.hostname or "@" in url.netloc or url.query or url.fragment:
-            raise ValueError("base_url must be an http or https address with no password or query in it")
-        if not re.fullmatch(r"([A-Z_][A-Z0-9_]*)?", self.key_env):
-            raise ValueError("key_env must be the name of an environment variable, in capitals, and never the key")
+        _check_address("base_url", self.base_url)
+        _check_key_env(self.key_env)
 
     def key(self) -> str:
         """Empty where it needs none."""
-        if not self.key_env:
-            return ""
-        key = os.environ.get(self.key_env, "").strip()
-        if not re.fullmatch(r"[!-~]+", key):
-            raise Refusal(f"The environment variable {self.key_env} must hold this endpoint's key.")
-        return key
+        return _key_in(self.key_env)
+
+
+class McpServer(Struct, forbid_unknown_fields=True):
+    """A source of tools for Tool-Veritas: a program that speaks on stdio, or a Streamable HTTP address."""
+
+    command: list[str] = []
+    env: list[str] = []
+    """The names of the environment variables that the program is given, beyond PATH, HOME and the like."""
+    url: str = ""
+    key_env: str = ""
+    """The name of the environment variable that holds its bearer token."""
+    reset: str = ""
+    """Its tool that restores the starting state. It is called before each attempt and hidden from the agent."""
+    read_only: list[str] = []
+    """Tools that change nothing, beyond those that the server marks so."""
+    timeout: Annotated[float, Meta(gt=0, le=3600)] = 30
+    """Seconds for one call."""
+
+    def __post_init__(self) -> None:
+        if bool(self.command) == bool(self.url):
+            raise ValueError("an MCP server needs either a command or a url")
+        if self.url:
+            _check_address("url", self.url)
+            if not self.reset:
+                raise ValueError("an MCP server with a url needs a reset tool, so that each attempt starts fresh")
+        _check_key_env(self.key_env)
+
+    def key(self) -> str:
+        return _key_in(self.key_env)
+
+
+class Veritas(Struct, forbid_unknown_fields=True):
+    suites: dict[str, str] = {}
+    """Folders of tasks that admins may launch, by name."""
+
+
+def _check_address(setting: str, address: str) -> None:
+    """The message does not repeat the value, which may hold a key."""
+    url = urlsplit(address)
+    if url.scheme not in ("http", "https") or not url.hostname or "@" in url.netloc or url.query or url.fragment:
+        raise ValueError(f"{setting} must be an http or https address with no password or query in it")
+
+
+def _check_key_env(name: str) -> None:
+    if not re.fullmatch(r"([A-Z_][A-Z0-9_]*)?", name):
+        raise ValueError("key_env must be the name of an environment variable, in capitals, and never the key")
+
+
+def _key_in(variable: str) -> str:
+    if not variable:
+        return ""
+    key = os.environ.get(variable, "").strip()
+    if not re.fullmatch(r"[!-~]+", key):
+        raise Refusal(f"The environment variable {variable} must hold this endpoint's key.")
+    return key
 
 
 class Config(Struct, forbid_unknown_fields=True):
     endpoints: dict[str, Endpoint] = {}
     harnesses: dict[str, Harness] = {}
+    mcp: dict[str, McpServer] = {}
+    veritas: Veritas = msgspec.field(default_factory=Veritas)
 
 
 def config_path() -> Path:

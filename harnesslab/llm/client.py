@@ -4,13 +4,13 @@ import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from msgspec import Struct
 
-from harnesslab.config import endpoint_named
+from harnesslab.config import Endpoint, endpoint_named
 from harnesslab.errors import Refusal
 from harnesslab.jobs.kinds import Live, Stopped
 from harnesslab.llm.messages import Exchange, Message, NoAnswer, Reply, chat_request, decoded, read_reply
@@ -24,6 +24,7 @@ Record = list[Exchange] | None
 ATTEMPTS = 5
 FIRST_BACKOFF = 0.5
 LONGEST_WAIT = 600
+RELAY_PATIENCE = 3600
 
 
 class BadEndpoint(Refusal):
@@ -54,12 +55,14 @@ class Client:
     Each call raises `NoAnswer`, `BadEndpoint` or `Stopped`, and appends its `Exchange` to `record` however it ends.
     """
 
-    def __init__(self, endpoint: str, model: str) -> None:
+    def __init__(self, endpoint: str, model: str, *, relay: tuple[str, str] | None = None) -> None:
+        """`relay` is the address and token of a job's relay, which does the queueing and counting itself."""
         from harnesslab.llm.transport import Transport
 
-        self.endpoint, self.model = endpoint_named(endpoint, model), model
-        self._transport = Transport(self.endpoint)
-        self._slots = Slots(endpoint, self.endpoint.concurrency)
+        self.endpoint = Endpoint(relay[0], timeout=RELAY_PATIENCE) if relay else endpoint_named(endpoint, model)
+        self.model = model
+        self._transport = Transport(self.endpoint, relay[1] if relay else self.endpoint.key())
+        self._slots = None if relay else Slots(endpoint, self.endpoint.concurrency)
 
     def __enter__(self) -> Self:
         return self
@@ -68,7 +71,8 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._slots.close()
+        if self._slots:
+            self._slots.close()
         self._transport.close()
 
     def chat(self, messages: Sequence[Message], live: Live, record: Record = None, **options: Any) -> Reply:
@@ -98,7 +102,7 @@ class Client:
         if record is not None:
             record.append(exchange)
         for number in range(1, ATTEMPTS + 1):
-            with self._slots.one(live):
+            with self._slots.one(live) if self._slots else nullcontext():
                 attempt = self._attempt(path, text.encode(), live)
             exchange.reply = attempt.body
             if not attempt.fault:
@@ -131,7 +135,8 @@ class Client:
         while not (wait([future], 0.25).done or live.stop.is_set() or time.monotonic() > deadline):
             pass
         attempt = future.result() if future.done() else TIMED_OUT
-        live.spend(calls=1, tokens=_tokens(attempt.body))
+        if self._slots:
+            live.spend(calls=1, tokens=_tokens(attempt.body))
         if attempt is TIMED_OUT and live.stop.is_set():
             raise Stopped
         return attempt

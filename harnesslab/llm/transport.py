@@ -29,8 +29,8 @@ TIMED_OUT = Attempt(fault="The endpoint did not answer in time.")
 
 
 class Transport:
-    def __init__(self, endpoint: Endpoint) -> None:
-        key = self._key = endpoint.key()
+    def __init__(self, endpoint: Endpoint, key: str) -> None:
+        self._key = key
         escaped = json.dumps(key)[1:-1]
         self._spellings = {key, escaped, escaped.replace("/", "\\/")} if len(key) >= _SHORTEST_KEY else set()
         http = httpx2.Client(
