@@ -23,7 +23,10 @@ _DJANGO_OPTIONS = {
     *("--no-color", "--force-color", "--skip-checks"),
 }
 # The servers start the database themselves, once they know that they can run.
-_START_NO_DATABASE = {"serve", "web", "worker", "check", "collectstatic", "diffsettings", "findstatic", "startapp"}
+_START_NO_DATABASE = {
+    *("serve", "web", "worker", "veritas"),
+    *("check", "collectstatic", "diffsettings", "findstatic", "startapp"),
+}
 _LEAVE_UNMIGRATED = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations", "dbshell"}
 
 

@@ -1,0 +1,1 @@
+"""Proves a task valid, by running attempts whose truth is known without its gates."""

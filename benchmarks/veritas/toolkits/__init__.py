@@ -1,0 +1,1 @@
+"""The providers of tools. Each owns one part of the state."""

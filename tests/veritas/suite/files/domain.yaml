@@ -1,0 +1,1 @@
+files: {notes/a.txt: "alpha\n", notes/b.txt: "beta\n", app.ini: "port = 80\n"}
