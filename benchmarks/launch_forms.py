@@ -65,7 +65,7 @@ class SpecForm(forms.Form):
         return replace(
             self.start,
             **{name: value for name, value in data.items() if name in Spec.__struct_fields__ and name != "cases"},
-            cases=data["cases"].replace(",", " ").split(),
+            cases=_case_ids(data["cases"]),
             models={role.name: data[f"model_{role.name}"] for role in self.runner.roles},
             settings={one.name: data[f"setting_{one.name}"] for one in self.runner.settings},
         )
@@ -110,3 +110,9 @@ class RetryForm(SpecForm):
         )
         self.fields["cases"].label = "Hand-picked cases"
         self.fields["cases"].help_text = "Ids, between spaces or commas."
+
+
+def _case_ids(typed: str) -> list[str]:
+    """On several lines, each line is an id, which may then hold spaces and commas."""
+    lines = [line.strip() for line in typed.strip().splitlines() if line.strip()]
+    return lines if len(lines) > 1 else typed.replace(",", " ").split()
