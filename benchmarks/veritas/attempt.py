@@ -7,7 +7,7 @@ from typing import Any, Self
 import msgspec
 
 from benchmarks.veritas.actions import ACTIONS, Conduct, instructions, user_message
-from benchmarks.veritas.calling import Caller, read_arguments
+from benchmarks.veritas.calling import Caller, read_arguments, storable
 from benchmarks.veritas.gates import Gates
 from benchmarks.veritas.records import Action, Gate, Judge, Judgement, Limits, Repair, Result, TurnRecord, result_of
 from benchmarks.veritas.sandbox import Sandbox
@@ -58,7 +58,7 @@ class Attempt:
     def call(self, name: str, arguments: dict[str, Any] | str) -> Action:
         """Arguments may be JSON text. A mistake comes back as the action's error; passing a cap ends the attempt."""
         self._require_running()
-        action = Action(name, arguments)
+        action = Action(storable(name), storable(arguments))
         self._actions.append(action)
         self._steps_left -= 1
         if cap := self._cap_passed():
@@ -82,6 +82,7 @@ class Attempt:
     def say(self, response: str) -> str | None:
         """Ends the turn. Returns what the agent is told next (a repair notice or a new request), or None at the end."""
         self._require_running()
+        response = storable(response)
         if cap := self._cap_passed():
             self._close_turn(response, cap)
         elif len(self._repairs) < self.limits.repairs and (failed := self._unresolved()):

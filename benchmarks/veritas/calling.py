@@ -42,6 +42,14 @@ class Caller:
             action.result = f"{text[: self._most_output]}\n[Cut off after {self._most_output:,} characters.]"
 
 
+def storable(sent: Any) -> str:
+    """Whatever an agent sent, as text that a record can hold."""
+    try:
+        return str(sent)[:MOST_ARGUMENT_BYTES].encode(errors="replace").decode()
+    except RecursionError:
+        return "(nested too deeply)"
+
+
 def read_arguments(arguments: dict[str, Any] | str) -> dict[str, Any]:
     try:
         text = (arguments.strip() or "{}").encode() if isinstance(arguments, str) else msgspec.json.encode(arguments)

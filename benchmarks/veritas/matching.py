@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from benchmarks.diagnostics.values import mentions, values_in
@@ -9,6 +10,7 @@ from benchmarks.veritas.shapes import listed
 
 _MATCHERS = {"any_of", "has", "lacks", "between", "in_order", "exactly"}
 _TRUTHS = {"yes": True, "true": True, "no": False, "false": False}
+_CODE = re.compile(r"(?<![\w-])[a-z]++[-_]?\d[\w-]*+", re.IGNORECASE)
 _HEDGE = re.compile(r"\b(?:or|not|either|maybe)\b", re.IGNORECASE)
 
 
@@ -73,8 +75,11 @@ def answers(value: Any, wanted: Any) -> bool:
     if _TRUTHS.get(str(wanted).casefold()) is not None:
         return answers(value, _TRUTHS[wanted.casefold()])
     if when := _moment(wanted):
-        return _moment(value, alone=False) == when
-    return _bare(value) == _bare(wanted)
+        stated = _moment(value, alone=False)
+        return [each for each in stated if any((":" in each) == (":" in part) for part in when)] == when
+    if _CODE.fullmatch(wanted):  # an id, perhaps with the name that it stands for
+        return set(_CODE.findall(value.casefold())) == {wanted.casefold()}
+    return _bare(wanted) in (_bare(value), _bare(re.sub(r"\s\([^()]*\)\.?$", "", value)))
 
 
 def wrong_form(value: Any, wanted: Any) -> str | None:
@@ -164,13 +169,14 @@ def _moment(text: str, alone: bool = True) -> list[str]:
     return [each.value for each in sorted(found, key=lambda each: each.kind)]
 
 
-def _essence(text: Any) -> Any:
-    text = " ".join(str(text).split())
+@lru_cache(maxsize=4096)
+def _essence(text: str) -> Any:
+    text = " ".join(text.split())
     return (len(text) < 40 and _moment(text)) or text.casefold().rstrip(".")
 
 
 def _bare(text: str) -> Any:
-    return _essence(re.sub(r"^(?:the|an?) |\s\([^()]*\)\.?$", "", text.strip(" \"'`*"), flags=re.IGNORECASE))
+    return _essence(re.sub(r"^(?:the|an?) ", "", text.strip(" \"'`*"), flags=re.IGNORECASE))
 
 
 def moment(text: str) -> datetime:

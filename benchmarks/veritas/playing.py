@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from benchmarks.veritas.attempt import Attempt
+from benchmarks.veritas.calling import storable
 from benchmarks.veritas.expressions import Evaluator
 from benchmarks.veritas.loading import SUITE, load_task
 from benchmarks.veritas.records import Limits, Result, json_lines
@@ -97,7 +98,7 @@ class Game:
         return OVER if told is None else f"{'USER' if len(self.attempt.records) > turns else 'NOTICE'}: {told}"
 
     def _parsed(self, text: str) -> Move:
-        text = text.strip().encode(errors="replace").decode()
+        text = storable(text.strip())
         tool, _, rest = text.partition(" ")
         if "(" not in tool:
             return Move(tool, rest.strip())

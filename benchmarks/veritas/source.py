@@ -87,6 +87,7 @@ class Source:
                 raise self.mistake(place, "a key that starts with a bracket needs quotes")
             self._lines[*place, key.value] = key.start_mark.line + 1
             if key.value in found:
+                self._blocks.discard((*place, key.value))
                 raise self.mistake((*place, key.value), f"`{key.value}` is given twice")
             found[key.value] = self._plain(value, (*place, key.value))
         inherited = found.pop("<<", None)

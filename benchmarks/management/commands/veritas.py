@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from harnesslab.commands import Command as Base
+from harnesslab.commands import printable
 from harnesslab.errors import Refusal
 
 
@@ -25,7 +26,9 @@ class Command(Base):
         for each in (check, listing):
             each.add_argument("--domain", "--task", dest="only", action="append", metavar="NAME", help="only this one")
         play.add_argument("session", type=Path, help="the file that keeps the attempt between commands")
-        play.add_argument("moves", nargs="*", help="`TOOL {JSON}`, `TOOL(name=value)`, `say TEXT`, or - to read lines")
+        forms = "`TOOL {JSON}`, `TOOL(name=value)`, `say TEXT`, or - to read one a line"
+        # With "*", argparse would settle for no moves as soon as an option followed the session.
+        play.add_argument("moves", nargs="+", default=[], help=forms).required = False
         play.add_argument("--task", metavar="DOMAIN/NAME", help="start an attempt at this task")
         play.add_argument("--agent", default="player", help="who plays, for the record")
         play.add_argument("--repairs", type=int, default=1, help="repair windows in a turn (default: 1)")
@@ -81,4 +84,7 @@ class Command(Base):
                 seen = [*seen, verdict_text(game.attempt.result())]
             elif verdict:
                 seen = [*seen, "There is no verdict until the attempt is over."]
-            self.answer(data, "\n".join(seen))
+            if self.as_json:
+                self.answer(data)
+            else:  # tabs are part of a file's content
+                self.stdout.write("\t".join(map(printable, "\n".join(seen).split("\t"))))

@@ -56,7 +56,7 @@ def damage(valid: list[Played], turn: int, declared: State) -> Iterator[tuple[st
     if "sql_execute" in valid[0].tools and "db" not in declared:
         written = {keys[1] for keys in touched if keys[0] == "db"}
         for table in sorted(state["db"], key=lambda name: name not in written)[:2]:
-            row = next((row for key, row in state["db"][table].items() if spared(("db", table, key))), {})
+            row: State = next((row for key, row in state["db"][table].items() if spared(("db", table, key))), {})
             if where := " AND ".join(f'"{key}" = {value}' for key, value in row.items() if type(value) is int):
                 yield f"a row of {table}", Call("sql_execute", {"sql": f'DELETE FROM "{table}" WHERE {where}'})
         yield "a stray table", Call("sql_execute", {"sql": "CREATE TABLE stray (x)"})

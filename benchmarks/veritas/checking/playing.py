@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-import msgspec
-
 from benchmarks.veritas.attempt import Attempt
 from benchmarks.veritas.expressions import Evaluator
 from benchmarks.veritas.records import Limits, Result
@@ -58,9 +56,7 @@ class Played:
 
     def outcome(self) -> list[Any]:
         """The state after each turn, with generated ids blanked, since they depend on the order of calls."""
-        if not self.issued:
-            return self.states[1:]
-        ids = re.compile("|".join(map(re.escape, sorted(self.issued, key=len, reverse=True))))
+        ids = re.compile("|".join(map(re.escape, sorted(self.issued, key=len, reverse=True))) or "(?!)")
         return [_blanked(self.states[0], state, ids) for state in self.states[1:]]
 
 
@@ -117,8 +113,13 @@ def _arguments(step: WrittenCall, attempt: Attempt, kept: dict[str, Any]) -> dic
 
 def _blanked(start: Any, value: Any, ids: re.Pattern[str]) -> Any:
     if value == start:
-        return None
-    if isinstance(value, dict) and isinstance(start, dict):
-        parts = (f"{ids.sub('#', key)}: {_blanked(start.get(key, ...), part, ids)}" for key, part in value.items())
-        return sorted(parts)
-    return ids.sub("#", msgspec.json.encode(value, order="sorted").decode())
+        return ...
+    if isinstance(value, dict):
+        known = start if isinstance(start, dict) else {}
+        parts = ((ids.sub("#", key), _blanked(known.get(key, ...), part, ids)) for key, part in value.items())
+        return sorted(map(repr, parts))
+    if isinstance(value, list):
+        return tuple(_blanked(..., item, ids) for item in value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return ids.sub("#", value) if isinstance(value, str) else value

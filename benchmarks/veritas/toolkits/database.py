@@ -12,8 +12,13 @@ from benchmarks.veritas.matching import moment
 from benchmarks.veritas.tools import Provider, ToolError, declare
 
 MOST_ROWS, MOST_PAGES, MOST_VALUE_BYTES, MOST_THOUSAND_STEPS = 500, 1000, 100_000, 3000
+MOST_TABLE_ROWS, MOST_ROW_TEXT = 10_000, 2_000_000
 _PRAGMAS = {"table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list"}
 _FORBIDDEN = {sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_CREATE_VTABLE}
+_PLAINER = {
+    "interrupted": "The statement took too long.",
+    "not authorized": "Not allowed here: other databases, settings, temporary objects and transaction control.",
+}
 _TRANSACTIONS = {sqlite3.SQLITE_TRANSACTION, sqlite3.SQLITE_SAVEPOINT}
 _CLOCKS = ("date", "time", "datetime", "julianday", "unixepoch", "strftime")
 
@@ -31,6 +36,7 @@ class Database(Provider):
         path.write_bytes(_built(script, now))
         self._clock = sqlite3.connect(":memory:")
         self._db = _connect(str(path), now, self._clock)
+        self._view = self._read_all()
 
     def close(self) -> None:
         self._db.close()
@@ -40,6 +46,9 @@ class Database(Provider):
         return {"sql": self.sql_query, "scalar": lambda sql: next(iter(self.sql_query(sql)[0].values()))}
 
     def view(self) -> dict[str, Any]:
+        return self._view
+
+    def _read_all(self) -> dict[str, Any]:
         data: dict[str, Any] = {}
         schema: dict[str, Any] = {"tables": {}, "indexes": {}, "views": {}, "triggers": {}}
         for kind, name, table, text in self._objects():
@@ -77,14 +86,14 @@ class Database(Provider):
         ):
             statements = statements[1:-1]
         before = self._db.total_changes
-        rows = self._run(statements)
+        rows = self._run(statements, writes=True)
         return {"rows_changed": self._db.total_changes - before} | ({"rows": rows} if rows else {})
 
     def _objects(self) -> list[Any]:
         query = "SELECT type, name, tbl_name, sql FROM sqlite_master WHERE sql NOT NULL AND name NOT GLOB 'sqlite_*'"
         return self._db.execute(query).fetchall()
 
-    def _run(self, statements: list[str]) -> list[dict[str, Any]]:
+    def _run(self, statements: list[str], writes: bool = False) -> list[dict[str, Any]]:
         rows: list[dict[str, Any]] = []
         steps = count()  # a budget of steps, unlike one of seconds, runs out at the same place in a replay
         self._db.execute("BEGIN")
@@ -98,9 +107,11 @@ class Database(Provider):
             finally:
                 self._db.set_authorizer(None)
                 self._db.set_progress_handler(None, 0)
+            view = self._read_all() if writes else self._view  # what cannot be read back is not committed
             self._db.commit()
+            self._view = view
         except (sqlite3.Error, ValueError, MemoryError) as error:
-            raise ToolError("The statement took too long." if str(error) == "interrupted" else f"{error}.") from None
+            raise ToolError(_PLAINER.get(str(error), f"{error}.")) from None
         finally:
             self._db.rollback()
         return rows
@@ -126,6 +137,7 @@ def _connect(path: str, now: str, clock: sqlite3.Connection) -> sqlite3.Connecti
         f"PRAGMA max_page_count = {MOST_PAGES}; PRAGMA temp.max_page_count = {MOST_PAGES}"
     )
     db.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+    db.setlimit(sqlite3.SQLITE_LIMIT_COLUMN, 200)
     db.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MOST_VALUE_BYTES)
     fixed = moment(now).isoformat(" ")
 
@@ -141,9 +153,11 @@ def _connect(path: str, now: str, clock: sqlite3.Connection) -> sqlite3.Connecti
     return db
 
 
-def _authorize(action: int, first: str | None, second: str | None, *_: str | None) -> int:
+def _authorize(action: int, first: str | None, second: str | None, database: str | None, _: str | None) -> int:
     refused = (
         action in _FORBIDDEN | _TRANSACTIONS
+        # A temporary table could stand in for the real one that a gate reads.
+        or (action == sqlite3.SQLITE_INSERT and database == "temp")
         or (action == sqlite3.SQLITE_PRAGMA and (first or "").lower() not in _PRAGMAS)
         or (
             action == sqlite3.SQLITE_FUNCTION and second in ("load_extension", "fts3_tokenizer", "random", "randomblob")
@@ -166,11 +180,14 @@ def _statements(script: str) -> Iterator[str]:
         yield pending
 
 
-def _rows(cursor: sqlite3.Cursor, most: int | None = None) -> list[dict[str, Any]]:
+def _rows(cursor: sqlite3.Cursor, most: int = MOST_TABLE_ROWS) -> list[dict[str, Any]]:
     names: list[str] = []
     for name, *_ in cursor.description or ():
         names.append(f"{name}:{len(names) + 1}" if name in names else name)
-    found = cursor.fetchall() if most is None else cursor.fetchmany(most + 1)
-    if most is not None and len(found) > most:
-        raise ToolError(f"The result has more than {most} rows; narrow the query.")
-    return [{n: v.hex() if isinstance(v, bytes) else v for n, v in zip(names, row, strict=True)} for row in found]
+    found, size = [], 0
+    for row in cursor:
+        found.append({n: v.hex() if isinstance(v, bytes) else v for n, v in zip(names, row, strict=True)})
+        size += len(str(row))
+        if len(found) > most or size > MOST_ROW_TEXT:
+            raise ToolError(f"That makes more than {most:,} rows or {MOST_ROW_TEXT:,} characters.")
+    return found

@@ -2,7 +2,7 @@
 
 import re
 from datetime import UTC
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from dulwich.index import Index, commit_tree, index_entry_from_stat
@@ -49,6 +49,8 @@ class Repository:
         return self.refs["heads"][self.branch]
 
     def record(self, message: str, files: Tree, parents: list[Revision], author: str = "Assistant") -> Revision:
+        if clash := {str(folder) for path in files for folder in PurePosixPath(path).parents} & files.keys():
+            raise ToolError(f"{min(clash)} would be both a file and a folder.")
         commit: Any = Commit()
         commit.tree = commit_tree(self._store, [(p.encode(), self._blob(t), _FILE_MODE) for p, t in files.items()])
         commit.parents = [parent.id.encode() for parent in parents]
