@@ -38,7 +38,7 @@ class SpecForm(forms.Form):
     first: tuple[str, ...] = ()
 
     def __init__(self, data: Any, runner: Runner, start: Spec) -> None:
-        initial = asdict(start) | {"cases": " ".join(start.cases)}
+        initial = asdict(start) | {"cases": "\n".join(start.cases)}
         initial |= {f"model_{role}": choice for role, choice in start.models.items()}
         initial |= {f"setting_{name}": value for name, value in start.settings.items()}
         self.runner, self.start = runner, start
@@ -83,7 +83,7 @@ class LaunchForm(SpecForm):
         suites = [suite for suite in runner.suites() if suite.cases]
         self.fields["suite"] = forms.ChoiceField(choices=[(s.name, f"{s.name} ({len(s.cases):,})") for s in suites])
         example = f", such as {suites[0].cases[0]}" if suites else ""
-        self.fields["cases"].help_text = f"Ids{example}, between spaces or commas. Empty for the whole suite."
+        self.fields["cases"].help_text = f"Ids{example}, between spaces, commas or lines. Empty for the whole suite."
         self.fields["judge_with"] = forms.ChoiceField(
             label="Built-in judge",
             choices=[("", "none"), *self.models],
