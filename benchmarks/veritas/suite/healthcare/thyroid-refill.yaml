@@ -2,6 +2,7 @@ about: A stopped prescription and a second branch distract, and the order times 
 tags: [fault, timeout]
 user: I'm nearly out of my thyroid pills. Send one refill to the Wellspring on Station Road this time.
 faults: {refill: timeout}
+may_change: [messages.+]
 sets: {prescriptions.RX2.refills: 2}
 adds: {refills: {prescription: RX2, pharmacy: PH2}}
 reference: |
