@@ -1,5 +1,6 @@
 """A blocking connection to one of the operator's MCP servers. The SDK is slow to load, so the first one loads it."""
 
+import fcntl
 import os
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, contextmanager, suppress
@@ -11,6 +12,7 @@ from typing import Any
 
 from harnesslab.config import McpServer, load_config
 from harnesslab.errors import Refusal
+from harnesslab.local.home import Home
 
 MOST_PAGES = 50
 
@@ -21,6 +23,8 @@ class McpTool:
     description: str
     parameters: dict[str, Any]
     read_only: bool
+    wraps_result: bool
+    """Its output is declared as an object with the one field `result`, as SDKs wrap lists and plain values."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,16 @@ def server_named(name: str) -> McpServer:
     return servers[name]
 
 
+@contextmanager
+def _sole_use(name: str) -> Iterator[None]:
+    """A server that needs a reset keeps one state, so connections from this data folder take turns."""
+    folder = Home.from_environment().path / "work"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (folder / f"mcp-{name.encode().hex()}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
+
+
 class McpConnection:
     """A program is started afresh in an empty folder. An outage is a `Refusal`; a tool's own error is a result."""
 
@@ -46,6 +60,8 @@ class McpConnection:
         self.name, self.server = name, server_named(name)
         key = self.server.key()
         with self._outages(), ExitStack() as stack:
+            if self.server.reset:
+                stack.enter_context(_sole_use(name))
             folder = stack.enter_context(TemporaryDirectory(prefix="mcp-"))
             self._portal = stack.enter_context(start_blocking_portal())
             self._client = stack.enter_context(self._portal.wrap_async_context_manager(self._connect(folder, key)))
@@ -76,7 +92,8 @@ class McpConnection:
             page = self._portal.call(partial(self._client.list_tools, cursor=cursor))
             for tool in page.tools:
                 reads = tool.name in self.server.read_only or bool(tool.annotations and tool.annotations.read_only_hint)
-                yield McpTool(tool.name, tool.description or "", tool.input_schema, reads)
+                wraps = list((tool.output_schema or {}).get("properties", ())) == ["result"]
+                yield McpTool(tool.name, tool.description or "", tool.input_schema, reads, wraps)
             if not (cursor := page.next_cursor):
                 return
         raise Refusal(f"The MCP server {self.name} lists more than {MOST_PAGES} pages of tools.")

@@ -1,11 +1,11 @@
 """Which rules examine which benchmark."""
 
-from benchmarks.diagnostics import bfcl, judged, tau
+from benchmarks.diagnostics import bfcl, judged, tau, veritas
 from benchmarks.diagnostics.conduct import conduct_of
 from benchmarks.diagnostics.examination import Conduct, Examination, Replayer, Subject
 from benchmarks.trajectory import Trajectory, Verdict
 
-_EXAMINERS = {"bfcl": bfcl, "tau2": tau, "tau-bench": tau}
+_EXAMINERS = {"bfcl": bfcl, "tau2": tau, "tau-bench": tau, "veritas": veritas}
 
 
 def examine(record: Trajectory, verdicts: list[Verdict], replay: Replayer | None = None) -> tuple[Conduct, Examination]:

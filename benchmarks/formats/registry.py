@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from benchmarks.formats import export, livemcpbench
+from benchmarks.formats import export, livemcpbench, veritas
 from benchmarks.formats.bfcl import pairing as bfcl
 from benchmarks.formats.chat import logs
 from benchmarks.formats.chat.layouts import field_hint
@@ -17,6 +17,7 @@ from harnesslab.errors import Refusal
 
 FORMATS: list[Format] = [
     export.FORMAT,
+    veritas.FORMAT,
     livemcpbench.FORMAT,
     results.FORMAT,
     original.FORMAT,

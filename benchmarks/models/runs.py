@@ -21,6 +21,7 @@ BENCHMARK_TITLES = {
     "tau-bench": "τ-bench",
     "inspect": "Inspect",
     "mcp-atlas": "MCP-Atlas",
+    "veritas": "Tool-Veritas",
 }
 LONGEST_NAME = 200
 

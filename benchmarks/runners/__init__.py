@@ -8,6 +8,7 @@ from harnesslab.errors import Refusal
 
 RUNNERS: list[str] = [
     # One dotted path a line, in the order of the launch page.
+    "benchmarks.runners.veritas.Veritas",
     "benchmarks.runners.bfcl.Bfcl",
     "benchmarks.runners.tau2.Tau2Runner",
     "benchmarks.runners.inspect_ai.InspectRunner",

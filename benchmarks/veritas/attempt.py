@@ -155,6 +155,7 @@ class Attempt:
             agent=self._agent,
             instructions=self.instructions if first else "",
             tools=self.tool_list() if first else [],
+            writes=[name for name, tool in self.sandbox.tools.items() if tool.writes] if first else [],
         )
         self.records.append(record)
         if rubric and all(each.gates_passed for each in self.records):

@@ -53,6 +53,11 @@ def read_suite(suite: Path = SUITE, only: list[str] | None = None) -> Iterator[T
                 yield mistake
 
 
+def task_files(suite: Path) -> dict[str, Path]:
+    """By id, without reading them."""
+    return {_id(path): path for paths in _chosen(suite, []).values() for path in paths}
+
+
 def _chosen(suite: Path, only: list[str]) -> dict[Path, list[Path]]:
     suite = suite.resolve()
     files = [*suite.glob("*.y*ml")] if (suite / "domain.yaml").exists() else [*suite.glob("*/*.y*ml")]

@@ -11,6 +11,7 @@ from benchmarks.veritas.attempt import Attempt
 from benchmarks.veritas.calling import storable
 from benchmarks.veritas.expressions import Evaluator
 from benchmarks.veritas.loading import SUITE, load_task
+from benchmarks.veritas.mcp_provider import connect
 from benchmarks.veritas.records import Limits, Result, json_lines
 from benchmarks.veritas.scripts import written_calls
 from harnesslab.errors import Refusal
@@ -56,7 +57,8 @@ class Game:
         if session.digest not in ("", loaded.digest):
             raise Refusal(f"{session.task} has changed since this session began; start a new one.")
         session.digest = loaded.digest
-        self.attempt = Attempt(loaded, Limits(seconds=None, repairs=session.repairs), agent=session.agent)
+        limits = Limits(seconds=None, repairs=session.repairs)
+        self.attempt = Attempt(loaded, limits, providers=connect(loaded), agent=session.agent)
         self.history = [self._briefing(), f"USER: {self.attempt.message}"]
         for move in session.moves:
             self.history += [f"> {move.tool} {move.given}", self._apply(move)]
@@ -86,6 +88,8 @@ class Game:
             draft.write_bytes(msgspec.json.encode(self._session))
             draft.replace(self.path)
             if self.attempt.done:
+                for record in self.attempt.records if self._session.suite else ():
+                    record.suite = Path(str(self._session.suite)).name
                 self.record_path.write_bytes(json_lines(self.attempt.records))
         except OSError as error:
             raise Refusal(f"{self.path} cannot be written: {error.strerror}.") from None

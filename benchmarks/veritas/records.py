@@ -6,6 +6,9 @@ from typing import Any, Literal
 import msgspec
 
 JudgeStatus = Literal["no rubric", "not reached", "passed", "failed", "unavailable"]
+BUILT_IN = "core"
+OUTAGE = "outage: "
+"""Starts `TurnRecord.stopped` where the agent's endpoint failed, and the agent did not."""
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -29,6 +32,8 @@ class Action(msgspec.Struct, omit_defaults=True):
     fault: str | None = None
     """The injected fault. Neither this nor `changes` is for the agent to see."""
     changes: list[dict[str, Any]] = []
+    said: str = ""
+    """What the agent wrote along with the call."""
 
     @property
     def text(self) -> str:
@@ -78,6 +83,9 @@ class TurnRecord(msgspec.Struct, tag_field="format", tag="tool-veritas/1"):
     instructions: str = ""
     """With `tools`, on the first turn only."""
     tools: list[dict[str, Any]] = []
+    writes: list[str] = []
+    """The tools that can change state."""
+    suite: str = BUILT_IN
 
     @property
     def gates_passed(self) -> bool:

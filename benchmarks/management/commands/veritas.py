@@ -52,8 +52,9 @@ class Command(Base):
     def _check(self, suite: Path | None, only: list[str] | None, **_: Any) -> None:
         from benchmarks.veritas.checking.check import check_suite
         from benchmarks.veritas.loading import SUITE
+        from benchmarks.veritas.mcp_provider import connect
 
-        report = check_suite(suite or SUITE, only)
+        report = check_suite(suite or SUITE, only, connect)
         lines = list(report.mistakes)
         for trial in report.misjudged:
             lines.append(f"{trial.task}: false {'pass' if trial.passed else 'fail'}: {trial.kind} {trial.detail}")
