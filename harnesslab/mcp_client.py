@@ -114,7 +114,7 @@ class McpConnection:
             else:
                 env = {name: os.environ[name] for name in server.env if name in os.environ}
                 program = StdioServerParameters(command=server.command[0], args=server.command[1:], env=env, cwd=folder)
-                transport = stdio_client(program, stack.enter_context(Path(os.devnull).open("w")))
+                transport = stdio_client(program, stack.enter_context(Path(os.devnull).open("w")))  # noqa: SIM115
             yield await stack.enter_async_context(Client(transport, read_timeout_seconds=server.timeout))
 
     @contextmanager

@@ -116,7 +116,8 @@ def _attempt(file: SourceFile, turns: list[TurnRecord]) -> Attempt:
         extra={"turns": [msgspec.to_builtins(_without_talk(turn)) for turn in turns]},
     )
     conduct = (part for step in steps for part in (step.id, step.text, step.name, step.arguments, step.result or ""))
-    return Attempt(identity([BENCHMARK, first.agent, first.task, first.digest], conduct), record, verdicts_of(turns))
+    setting = [BENCHMARK, first.agent, first.suite, first.task, first.digest, record.ending]
+    return Attempt(identity(setting, conduct), record, verdicts_of(turns))
 
 
 def _without_talk(turn: TurnRecord) -> TurnRecord:
