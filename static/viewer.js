@@ -23,6 +23,7 @@ function select(card, scroll = true) {
   pane().querySelector(".current")?.classList.remove("current");
   document.querySelector(".outline [aria-current]")?.removeAttribute("aria-current");
   card.classList.add("current");
+  if (card.matches(".pending")) loadNearCards();
   outlineLink(card).setAttribute("aria-current", "step");
   if (card.previousElementSibling || scroll) outlineLink(card).scrollIntoView({ block: "nearest" });
   if (!scroll) return;
@@ -70,7 +71,7 @@ async function redraw(card, query) {
 }
 
 async function loadNearCards() {
-  const card = pane().querySelector(".pending[data-near]");
+  const card = pane().querySelector(".pending.current") ?? pane().querySelector(".pending[data-near]");
   if (loading || !card) return;
   loading = true;
   const loaded = await redraw(card, { show: "onward" });

@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from adjudication.actions.audits import create_audit
+from benchmarks.actions.examining import examine_now
 from tests.benchmarks.support import imported_run
 from tests.formats.samples import save, tau_results, tau_simulation, tau_task
 
@@ -12,7 +13,9 @@ BOUNCE_MS = 300  # as in review.js
 
 
 def audit_of(path, annotators, **options):
-    return create_audit(None, name="Under test", runs=[imported_run(path)], annotators=annotators, **options)
+    run = imported_run(path)
+    examine_now(run)
+    return create_audit(None, name="Under test", runs=[run], annotators=annotators, **options)
 
 
 def tau_file(folder, messages, cases=("1", "2", "3"), **changes):

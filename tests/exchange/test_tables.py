@@ -24,8 +24,11 @@ def test_the_tables(lead, run, audit, annotators, as_lead, scratch):
         return [tuple(row[one] for one in columns) for row in csv.DictReader(StringIO(text[1:], newline=""))]
 
     verdicts = [("0", "pass"), ("1", "pass"), ("2", "fail"), ("3", "fail")]
-    assert table("trajectories", "case", "official_verdict") == table("verdicts", "case", "label") == verdicts
-    assert len(table("verdicts", of=())) == 6
+    assert table("trajectories", "case", "official_verdict") == verdicts
+    given = table("verdicts", "case", "label", "annotator")
+    assert [row[:2] for row in given if row[2] == "tau2"] == verdicts
+    assert ("0", "missing_required_action") in table("findings", "case", "kind")
+    assert len(table("verdicts", of=())) == 10
     labels = table("labels", "case", "annotator", "label", "note", "step_notes")
     assert (labels[0], labels[3]) == (
         ("0", "annotator-a", "pass", "", "m1c0: 看这里"),

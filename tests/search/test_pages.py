@@ -43,14 +43,14 @@ def test_an_import_queues_indexing_and_the_page_says_so(page, tmp_path):
     html = page("/search/", q="saved")
     assert "still being built" not in html and "<mark>Saved</mark>" in html
     imported(path)
-    assert Job.objects.count() == 1
+    assert Job.objects.filter(kind="search index").count() == 1
 
 
 def test_a_backlog_without_a_job_gets_one(page):
     store({"A": [said("word")]}, indexed=False)
     page("/search/", q="word")
     html = page("/search/", q="word")
-    assert Job.objects.get().get_absolute_url() in html
+    assert Job.objects.get(kind="search index").get_absolute_url() in html
 
 
 def test_queries_do_not_grow_with_hits(page):
