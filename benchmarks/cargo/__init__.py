@@ -1,0 +1,1 @@
+"""CARGO: judges production answers against the live case, with a golden set as examples of procedure."""
