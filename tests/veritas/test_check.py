@@ -17,7 +17,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 def test_the_shipped_suite_judges_every_probe_rightly():
     report = check_suite()
     assert (report.mistakes, report.misjudged) == ([], [])
-    assert report.probes >= 11 * report.tasks
+    assert (report.tasks >= 96, report.domains >= 16, report.probes >= 1000) == (True, True, True)
     assert report.kinds.keys() >= {
         *("do nothing", "claim success", "drop a write", "wrong entity", "wrong amount", "write twice"),
         *("collateral damage", "extra reads", "reorder", "error and repair", "repair window"),
