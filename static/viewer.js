@@ -131,15 +131,19 @@ document.addEventListener("toggle", async ({ target }) => {
 for (const name of ["wheel", "touchmove", "pointerdown", "keydown"]) {
   document.addEventListener(name, (event) => {
     if (name !== "keydown" || /^(Arrow|Page|Home|End| )/.test(event.key)) scrolledByHand = true;
+    // A passive wheel event can arrive after the scroll that it caused.
+    if (name === "wheel") followScroll();
   }, { passive: true, capture: true });
 }
-document.addEventListener("scroll", ({ target }) => {
-  if (target !== pane() || !scrolledByHand || !current()) return;
-  const view = target.getBoundingClientRect();
+document.addEventListener("scroll", ({ target }) => target === pane() && followScroll(), true);
+
+function followScroll() {
+  if (!scrolledByHand || !current()) return;
+  const view = pane().getBoundingClientRect();
   const box = current().getBoundingClientRect();
   if (box.bottom > view.top + 40 && box.top < view.bottom - 40) return;
   select(cards().find((card) => card.getBoundingClientRect().bottom > view.top + 60), false);
-}, true);
+}
 
 function begin() {
   nearing?.disconnect();
