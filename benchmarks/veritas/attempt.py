@@ -122,7 +122,8 @@ class Attempt:
             elif action.tool in ("decline", "answer"):
                 failed.clear()
             else:
-                failed.pop(action.tool, None)
+                # Going on after a time-out is how an agent checks whether the call took effect.
+                failed = {tool: one for tool, one in failed.items() if tool != action.tool and one.fault != "timeout"}
         return next(reversed(failed.values()), None)
 
     def _gates(self) -> Gates:
