@@ -33,11 +33,11 @@ lock: .venv/installed-dev
 		--no-annotate --custom-compile-command "make lock" --output-file constraints.txt $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) .
+	$(INSTALL) '.[cargo]'
 	@touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[dev]'
+	$(INSTALL) '.[cargo,dev]'
 	@touch $@ .venv/installed
 
 # Debian and Ubuntu ship part of Python's venv module as a separate package.
