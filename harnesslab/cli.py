@@ -79,7 +79,8 @@ def _run(name: str, arguments: list[str]) -> None:
     parsed = command.create_parser("harnesslab", name).parse_args(arguments)
     handle_default_options(parsed)
     options = vars(parsed)
-    with nullcontext() if name in _START_NO_DATABASE else database(migrate=name not in _LEAVE_UNMIGRATED):
+    alone = name in _START_NO_DATABASE or not getattr(command, "needs_database", lambda _: True)(options)
+    with nullcontext() if alone else database(migrate=name not in _LEAVE_UNMIGRATED):
         command.execute(*options.pop("args", ()), **options)
 
 
