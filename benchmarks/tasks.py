@@ -4,4 +4,5 @@ import benchmarks.actions.examining
 import benchmarks.actions.judging
 import benchmarks.actions.retrying
 import benchmarks.actions.uploads.job
+import benchmarks.cargo_bench.job
 import benchmarks.search.indexing  # noqa: F401

@@ -1,0 +1,1 @@
+"""Cargo-Bench: answers whose truth is known by construction, and the comparison of judges over them."""
