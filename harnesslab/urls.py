@@ -14,5 +14,6 @@ urlpatterns = [
     path("", include("harnesslab.jobs.urls")),
     path("", include("benchmarks.urls")),
     path("", include("benchmarks.analysis.urls")),
+    path("", include("benchmarks.cargo_site.urls")),
     path("", include("adjudication.urls")),
 ]

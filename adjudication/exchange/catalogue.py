@@ -10,6 +10,8 @@ from adjudication.exchange.record_type import RecordType
 from benchmarks import models as did
 from benchmarks import trajectory
 from benchmarks.analysis.models import GroupedRun
+from benchmarks.cargo.golden import Golden
+from benchmarks.cargo_site.models import GoldenVersion, Judgement
 from benchmarks.diagnostics import examination as found
 from benchmarks.diagnostics.kinds import KINDS
 
@@ -122,6 +124,20 @@ RECORD_TYPES = [
     RecordType("checkup", did.Checkup, "run", ("run",), omit=("job", "totals")),
     RecordType("judge_setup", did.JudgeSetup, "run", ("run", "digest")),
     RecordType("grouped_run", GroupedRun, "run", ("run", "name")),
+    RecordType(
+        "golden_set",
+        GoldenVersion,
+        "judgements__evaluation__run",
+        ("name", "number", "digest"),
+        packed=("items", list[Golden]),
+    ),
+    RecordType(
+        "cargo_judgement",
+        Judgement,
+        "evaluation__run",
+        ("evaluation",),
+        shapes={"curve": list[tuple[float, float, float]]},
+    ),
     RecordType("cause", said.CustomCause, None, ("name",)),
     AUDIT,
     AUDIT_RUN,

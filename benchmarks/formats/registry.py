@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from benchmarks.formats import export, livemcpbench, veritas
+from benchmarks.formats import cargo_traces, export, livemcpbench, veritas
 from benchmarks.formats.bfcl import pairing as bfcl
 from benchmarks.formats.chat import logs
 from benchmarks.formats.chat.layouts import field_hint
@@ -24,6 +24,7 @@ FORMATS: list[Format] = [
     inspect_logs.FORMAT,
     atlas_runs.FORMAT,
     bfcl.FORMAT,
+    cargo_traces.FORMAT,
 ]
 _CAUSES_QUOTED = 3
 _BROKEN = "is JSON that is cut off or damaged before its format can be told."

@@ -22,6 +22,7 @@ BENCHMARK_TITLES = {
     "inspect": "Inspect",
     "mcp-atlas": "MCP-Atlas",
     "veritas": "Tool-Veritas",
+    "traces": "Production traces",
 }
 LONGEST_NAME = 200
 

@@ -15,6 +15,7 @@ ROUTERS = [
     "benchmarks.api.searching.router",
     "benchmarks.analysis.api.router",
     "benchmarks.api.pushing.router",
+    "benchmarks.cargo_site.api.router",
     "adjudication.api.pushing.router",
     "adjudication.api.audits.router",
     "adjudication.api.review.router",

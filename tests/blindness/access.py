@@ -24,6 +24,8 @@ LEADS = {
     *("examine", "jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
     *("run_judge", "judge_calls"),
+    *("cargo", "golden", "golden_item", "golden_download", "run_cargo", "cargo_judged", "cargo_trace"),
+    *("api:golden_sets", "api:push_golden", "api:golden", "api:run_cargo"),
     *("variance", "repeat_groups", "compare", "side_by_side", "api:variance", "api:compare"),
     *("api:runs", "api:run", "api:entries", "api:trajectory", "api:trajectory_verdicts", "api:verdicts"),
     *("api:audits", "api:audit", "api:items", "api:labels", "api:rulings", "api:report", "api:jobs", "api:job"),

@@ -54,6 +54,7 @@ class World:
             "evaluation_id": item.run.official_id,
             "token_id": self.annotator.tokens.earliest("pk").pk,
             "token": "no-such-token",
+            "golden_id": 1,
         }
 
     def move_on(self):

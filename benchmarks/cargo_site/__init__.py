@@ -1,0 +1,1 @@
+"""CARGO on the site: golden sets, judging jobs, and their pages. The judge itself is `benchmarks.cargo`."""
