@@ -1,11 +1,13 @@
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
 from adjudication.actions.allocation import share_out
-from adjudication.models import Assignment, Audit, Item, Queue
+from adjudication.actions.reuse import reuse_rulings
+from adjudication.models import Assignment, Audit, Design, Item, Queue
+from adjudication.sampling import Plan, draw, draw_more
 from benchmarks.models import Run
 from harnesslab import bulk
 from harnesslab.accounts.actions import log_event
@@ -35,14 +37,26 @@ def create_audit(
     labels_per_item: int = 3,
     show_reference: bool = False,
     scripted: Sequence[str] = (),
+    plan: Plan | None = None,
+    third_on_split: bool = False,
+    reuses_rulings: bool = False,
 ) -> Audit:
     """`scripted` names voters without an account, whose labels are a model's."""
     voters = [*(Queue(annotator=one) for one in annotators), *(Queue(imported_name=one) for one in scripted)]
     if not (runs and voters and labels_per_item > 0):
         raise Refusal("An audit needs at least one run and one annotator.")
+    if third_on_split and len(annotators) < 3:
+        raise Refusal("Asking a third annotator where two differ takes at least three annotators.")
+    plan = plan or Plan()
+    if plan.design == Design.CALIBRATION:
+        labels_per_item, third_on_split, reuses_rulings = len(voters), False, False
     audit = Audit.objects.create(
+        design=plan.design,
+        seed=plan.seed if plan.design not in (Design.ALL, Design.FILTER) else None,
+        third_on_split=third_on_split,
+        reuses_rulings=reuses_rulings,
         name=name or f"Audit of {runs[0].name}"[:180] + (f" and {len(runs) - 1} more" if runs[1:] else ""),
-        labels_per_item=min(labels_per_item, len(voters)),
+        labels_per_item=2 if third_on_split else min(labels_per_item, len(voters)),
         show_reference=show_reference,
         by_model=bool(scripted),
         demo=all(run.demo for run in runs),
@@ -50,28 +64,37 @@ def create_audit(
     )
     audit.runs.set(runs)
     revise_guideline(actor, audit, guideline)
-    item_ids = []
-    for run in runs:
-        item_ids += add_items(audit, run, run.entries.order_by("position").values_list("trajectory", flat=True))
     for queue in voters:
         queue.audit = audit
-    share_out(Queue.objects.bulk_create(voters), item_ids, audit.labels_per_item)
-    if audit.size >= _LARGE:
-        bulk.analyze(Item, Assignment)
+    Queue.objects.bulk_create(voters)
+    _hand_out(audit, [item_id for run in runs for item_id in draw(audit, run, plan)])
     log_event(actor, "created an audit", audit.name)
     return audit
 
 
-def add_items(audit: Audit, run: Run, trajectory_ids: Iterable[int]) -> list[int]:
-    """Returns the ids of the items that the audit did not have."""
-    added = bulk.query(
-        """INSERT INTO adjudication_item (audit_id, run_id, trajectory_id) SELECT %s, %s, unnest(%s::bigint[])
-           ON CONFLICT DO NOTHING RETURNING id""",
-        [audit.pk, run.pk, list(trajectory_ids)],
-    )
-    audit.size += len(added)
-    audit.save(update_fields=["size"])
-    return [item_id for (item_id,) in added]
+@transaction.atomic
+def extend_sample(actor: User, audit: Audit, more: int) -> None:
+    """Draws the next ones in the stored order, `more` for each run."""
+    audit.refresh_from_db(from_queryset=Audit.objects.select_for_update(no_key=True))
+    if not audit.sampled or audit.closed_at or audit.imported:
+        raise Refusal("Only an open, sampled audit can be extended.")
+    # Stopping once an interval looks good misses the truth far more often than one time in twenty.
+    audit.exploratory |= audit.queues.filter(done__gt=0).exists() or audit.items.filter(ever_ruled=True).exists()
+    audit.save(update_fields=["exploratory"])
+    _hand_out(audit, [item_id for run in audit.runs.all() for item_id in draw_more(audit, run, more)])
+    log_event(actor, "extended an audit", f"{audit.name}, to {audit.size}")
+
+
+def _hand_out(audit: Audit, item_ids: list[int]) -> None:
+    if not item_ids:
+        raise Refusal("There is no trajectory left to draw.")
+    reused = reuse_rulings(audit, item_ids) if audit.reuses_rulings else set()
+    queues = audit.queues.exclude(annotator__is_active=False).order_by("pk")
+    if not queues:
+        raise Refusal("None of this audit's annotators is active.")
+    share_out(list(queues), [pk for pk in item_ids if pk not in reused], audit.labels_per_item)
+    if audit.size >= _LARGE:
+        bulk.analyze(Item, Assignment)
 
 
 @transaction.atomic

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db import transaction
 
-from adjudication.actions.audits import add_items
 from adjudication.actions.settling import settle
 from adjudication.models import Assignment, Audit, Item, Label, Queue
+from adjudication.sampling import add_items
 from benchmarks import trajectory
 from benchmarks.models import Run
 from harnesslab import bulk

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
@@ -6,8 +7,9 @@ from django.db.models import F
 from msgspec import Meta, Struct
 from psycopg.types.json import Jsonb
 
+from adjudication.actions.allocation import call_third
 from adjudication.actions.settling import settle
-from adjudication.models import Assignment, Item
+from adjudication.models import Assignment, Item, State
 from harnesslab import bulk
 from harnesslab.errors import Refusal
 from harnesslab.text import storable
@@ -28,7 +30,7 @@ class Submission(Struct):
 
 # Annotators wait on a save, and the ORM takes longer to write these two statements than Postgres to run them.
 _LOCK = """
-    SELECT i.*, a.value AS own_value, u.closed_at, u.guideline_version,
+    SELECT i.*, a.value AS own_value, u.closed_at, u.guideline_version, u.third_on_split,
            EXISTS (SELECT FROM benchmarks_sighting WHERE user_id = %s AND trajectory_id = i.trajectory_id) AS seen
     FROM adjudication_item i JOIN adjudication_assignment a ON a.item_id = i.id
     JOIN adjudication_audit u ON u.id = i.audit_id
@@ -81,6 +83,8 @@ def save_label(assignment: Assignment, given: Submission) -> None:
     }
     queue.done = bulk.query(_SAVE, row)[0][0]
     settle([item], labels_changed=True)
+    if item.third_on_split and item.state == State.DISPUTED:
+        transaction.on_commit(partial(call_third, item), robust=True)
 
 
 def skip(assignment: Assignment) -> None:

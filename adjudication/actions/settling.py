@@ -15,6 +15,7 @@ class _Vote(NamedTuple):
     independent_value: str
     broken: bool
     unblinded: bool
+    tiebreak: bool
 
 
 def settle(items: Sequence[Item], *, labels_changed: bool) -> None:
@@ -36,7 +37,8 @@ def settle(items: Sequence[Item], *, labels_changed: bool) -> None:
 
 
 def _count(item: Item, votes: list[_Vote]) -> None:
-    independent = Counter(vote.independent_value for vote in votes)
+    # A third label is asked for only after a split, so counting it would understate agreement.
+    independent = Counter(vote.independent_value for vote in votes if not vote.tiebreak)
     item.passes, item.fails, item.unsures = independent["pass"], independent["fail"], independent["unsure"]
     item.flagged = any(vote.broken for vote in votes)
     item.version += 1

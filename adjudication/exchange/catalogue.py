@@ -142,6 +142,7 @@ RECORD_TYPES = [
     AUDIT,
     AUDIT_RUN,
     RecordType("guideline", said.Guideline, "audit__runs", ("audit", "version")),
+    RecordType("stratum", said.Stratum, "run", ("audit", "run", "name"), shapes={"order": list[int]}),
     QUEUE,
     ITEM,
     ASSIGNMENT,

@@ -50,6 +50,7 @@ class Assignment(models.Model):
     queue = models.ForeignKey(Queue, on_delete=models.CASCADE, related_name="assignments", db_index=False)
     item = models.ForeignKey(Item, on_delete=models.CASCADE, related_name="assignments", db_index=False)
     position = models.IntegerField()
+    tiebreak = models.BooleanField(db_default=False, help_text="Asked for because the first labels differed")
     skips = models.IntegerField(db_default=0)
     value = models.TextField(db_default="", help_text="The latest label's")
     independent_value = models.TextField(db_default="", help_text="The last before any ruling, or else the first")

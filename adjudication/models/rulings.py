@@ -14,6 +14,7 @@ class Ruling(models.Model):
     class Kind(models.TextChoices):
         UNANIMOUS = "unanimous", "The labels agreed"
         LEAD = "lead", "Ruled"
+        REUSED = "reused", "Taken from an earlier audit"
         REOPENED = "reopened", "Reopened"
         WITHDRAWN = "withdrawn", "The labels no longer agreed"
         RETURNED = "returned", "A label changed, so it went back to the lead"

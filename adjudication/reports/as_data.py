@@ -44,7 +44,12 @@ def _audit(report: Report) -> dict[str, Any] | None:
         **{name: getattr(report.audit, name) for name in ("id", "name", "imported", "by_model")},
         **{name: getattr(report.progress, name) for name in counts},
         "unblinded_labels": report.unblinded_labels,
-        "score": _estimate(report.ruled_score),
+        "design": report.audit.design,
+        "seed": report.audit.seed,
+        "exploratory": report.audit.exploratory,
+        "score": _estimate(report.human_score),
+        "score_bounds": report.score_bounds,
+        "score_on_ruled": _estimate(report.ruled_score),
     }
 
 
@@ -73,7 +78,7 @@ def _comparison(comparison: Comparison) -> dict[str, Any]:
         "labelled": comparison.table.total,
         "false_positives": comparison.table.false_positives,
         "false_negatives": comparison.table.false_negatives,
-        "kappa": comparison.table.kappa,
+        "kappa": comparison.kappa_value,
         "kappa_interval": [kappa.low, kappa.high] if kappa else None,
         "disagreement_rate": _estimate(comparison.error_rate),
         "root_causes": dict(comparison.causes.most_common()),

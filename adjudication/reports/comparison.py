@@ -12,7 +12,7 @@ from harnesslab import bulk, stats
 _RULED = """adjudication_item i JOIN benchmarks_entry e ON e.trajectory_id = i.trajectory_id
             AND e.run_id = ANY(%(runs)s::bigint[])"""
 _DECIDED = "i.audit_id = %(audit)s AND i.outcome IN ('pass', 'fail')"
-_CELLS = [("pass", "pass"), ("pass", "fail"), ("fail", "pass"), ("fail", "fail")]
+CELLS = [("pass", "pass"), ("pass", "fail"), ("fail", "pass"), ("fail", "fail")]
 
 
 @dataclass
@@ -30,6 +30,10 @@ class Comparison:
     @property
     def undiagnosed(self) -> int:
         return self.table.disagreements - self.diagnosed
+
+    @property
+    def kappa_value(self) -> float | None:
+        return self.table.kappa
 
     @cached_property
     def error_rate(self) -> stats.Estimate | None:
@@ -70,7 +74,7 @@ def compare(audit: Audit, runs: Sequence[Run]) -> dict[int, Comparison]:
     source = f"""{_RULED} JOIN benchmarks_evaluation n ON n.run_id = e.run_id
                  JOIN benchmarks_verdict v ON v.trajectory_id = i.trajectory_id AND v.evaluation_id = n.id
                  AND v.outcome IN ('pass', 'fail')"""
-    cells = [f"(v.outcome = '{verdict}' AND i.outcome = '{ruling}')::int" for verdict, ruling in _CELLS]
+    cells = [f"(v.outcome = '{verdict}' AND i.outcome = '{ruling}')::int" for verdict, ruling in CELLS]
     if all(run.size == run.cases for run in runs):
         per_case = f"SELECT v.evaluation_id, {', '.join(cells)} FROM {source} WHERE {_DECIDED}"
     else:

@@ -16,7 +16,7 @@ class Figures:
     def scores(self) -> str:
         """With rulings, every score is on the ruled trajectories, so that like is compared with like."""
         report = self.report
-        ruled = report.ruled_score
+        ruled = report.human_score or report.ruled_score
         rows = [charts.Interval(report.judges.capitalize(), ruled, strong=True)] if ruled else []
         for row in report.rows:
             score = (row.comparison and row.comparison.evaluator_score) if ruled else row.evaluation.score.rate

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.urls import reverse
 
-from adjudication.models import Assignment, Audit, Item, State
+from adjudication.models import Assignment, Audit, Design, Item, State
 from adjudication.reports.comparison import Comparison, compare, ruled_scores
 from adjudication.reports.progress import Progress, progress_by_run
+from adjudication.reports.sample import Sample, samples_of
 from benchmarks.models import Evaluation, Run
 from benchmarks.models.evaluations import in_order
 from harnesslab.stats import Estimate
+from harnesslab.stats.sampled import Stratum, bounds
 from harnesslab.text import counted
 
 
@@ -32,6 +34,23 @@ class Report:
     unblinded_labels: int = 0
     unblinded_items: int = 0
     """How many items those labels are on."""
+    sample: Sample | None = None
+    """Where the audit is a finished random sample of this run. The rows' rates are then weighted to the whole run."""
+
+    @property
+    def human_score(self) -> Estimate | None:
+        """The run's score by the rulings. None where they do not speak for the whole run."""
+        if self.sample:
+            return self.sample.score
+        return self.ruled_score if self.progress and self.progress.ruled == self.run.size else None
+
+    @property
+    def score_bounds(self) -> tuple[float, float] | None:
+        """What is certain, whatever the unruled trajectories turn out to be."""
+        if not self.progress or not (size := self.run.size - self.progress.undecidable):
+            return None
+        passes, fails = self.progress.outcomes["pass"], self.progress.outcomes["fail"]
+        return bounds([Stratum(size, passes + fails, passes)])
 
     @property
     def official(self) -> Row | None:
@@ -66,7 +85,10 @@ class Report:
             return f"{subject} passes {score.passed:,} of {counted(score.scored, *self.unit)}; {lack}."
         table = official.comparison.table
         verb = "differs from the model's labels" if self.audit.by_model else "is wrong"
-        scope = "" if self.progress.complete else " ruled so far"
+        if self.sample and self.sample.partial and (rate := official.comparison.error_rate):
+            share = f"{rate.value:.0%} of the run's {counted(self.run.size, *self.unit)}"
+            return f"{subject} {verb} on an estimated {share} ({rate.low:.0%} to {rate.high:.0%})."
+        scope = " ruled so far" if not self.progress.complete else "" if self.human_score else " that were audited"
         return f"{subject} {verb} on {table.disagreements:,} of {counted(table.total, *self.unit)}{scope}."
 
     @property
@@ -80,8 +102,16 @@ class Report:
                 f"This audit is unfinished, with {progress.waiting:,} waiting for labels and {progress.disputed:,} "
                 "with the lead. Easy, unanimous items are ruled first, so these figures do not describe the run."
             )
-        if progress.items < self.run.size:
-            sentences.append(f"The audit covers {progress.items:,} of the run's {counted(self.run.size, *self.unit)}.")
+        covered = f"{progress.items:,} of the run's {counted(self.run.size, *self.unit)}"
+        if self.sample and self.sample.partial:
+            sentences.append(
+                f"The audit sampled {covered}. Rates are weighted to the whole run, and their intervals are for what "
+                "checking every one would have given; counts are as found in the sample."
+            )
+        elif progress.items < self.run.size and (progress.complete or not self.audit.sampled):
+            sentences.append(f"The audit covers {covered}. They are no random sample, so nothing is extrapolated.")
+        if self.audit.exploratory:
+            sentences.append("The sample was extended after labels had come in, so its intervals are exploratory.")
         if self.audit.by_model:
             sentences.append("These rulings rest on a model's labels. They are not people's judgement.")
         return sentences
@@ -102,7 +132,8 @@ def audits_of(run: Run) -> QuerySet[Audit]:
 def default_audit(run: Run) -> Audit | None:
     """The latest with rulings, and people's before a model's."""
     ruled = Item.objects.filter(audit=OuterRef("pk"), state=State.RULED, trajectory__entries__run=run)
-    return audits_of(run).annotate(has_rulings=Exists(ruled)).order_by("-has_rulings", "by_model", "-pk").first()
+    audits = audits_of(run).exclude(design=Design.CALIBRATION)
+    return audits.annotate(has_rulings=Exists(ruled)).order_by("-has_rulings", "by_model", "-pk").first()
 
 
 def build_report(run: Run, audit: Audit | None = None) -> Report:
@@ -116,6 +147,9 @@ def build_reports(runs: Sequence[Run], audit: Audit) -> list[Report]:
     for evaluation in Evaluation.objects.current().filter(run__in=runs):
         evaluations[evaluation.run_id].append(evaluation)
     comparisons, progress, scores = compare(audit, runs), progress_by_run(audit, runs), ruled_scores(audit, runs)
+    samples = samples_of(audit, [run for run in runs if progress[run.pk].complete])
+    for sample in samples.values():
+        comparisons |= sample.weighted(comparisons)
     unblinded = Assignment.objects.filter(item__audit=audit, unblinded=True).values_list(
         "item__trajectory__entries__run"
     )
@@ -129,7 +163,8 @@ def build_reports(runs: Sequence[Run], audit: Audit) -> list[Report]:
             audit,
             progress[run.pk],
             scores[run.pk],
-            *counts.get(run.pk, ()),
+            *counts.get(run.pk, (0, 0)),
+            sample=samples.get(run.pk),
         )
         for run in runs
     ]

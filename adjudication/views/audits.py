@@ -7,12 +7,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from adjudication.actions.allocation import reassign
-from adjudication.actions.audits import create_audit, revise_guideline, set_closed
-from adjudication.forms import AuditForm, GuidelineForm, ReassignForm
+from adjudication.actions.audits import create_audit, extend_sample, revise_guideline, set_closed
+from adjudication.forecast import forecast
+from adjudication.forms import AuditForm, ExtendForm, GuidelineForm, ReassignForm
 from adjudication.item_filter import NO_CAUSE, ItemFilter
-from adjudication.models import Assignment, Audit, Item, State
+from adjudication.models import Assignment, Audit, Design, Item, State
 from adjudication.reports.progress import progress_of
+from adjudication.reports.quality import quality_of
 from harnesslab.accounts.access import UserRequest, lead_required
+from harnesslab.errors import Refusal
 from harnesslab.forms import refusal_shown_on
 from harnesslab.paging import page_of
 from harnesslab.text import counted
@@ -32,11 +35,41 @@ def audits(request: UserRequest) -> HttpResponse:
 
 @lead_required
 def audit_new(request: UserRequest) -> HttpResponse:
-    form = AuditForm(request.POST or None, initial={"runs": request.GET.getlist("run")})
+    asked = {name: request.GET[name] for name in ("cases", "design", "size") if name in request.GET}
+    form = AuditForm(request.POST or None, initial=asked | {"runs": request.GET.getlist("run")})
     if form.is_valid():
         with refusal_shown_on(form):
-            return redirect(create_audit(request.user, **form.cleaned_data))
+            return redirect(create_audit(request.user, **form.settings()))
     return render(request, "adjudication/audit_new.html", {"form": form})
+
+
+@lead_required
+def audit_forecast(request: UserRequest) -> HttpResponse:
+    """What the half-filled form would cost, and tell."""
+    form = AuditForm(request.GET)
+    form.is_valid()
+    data = form.cleaned_data
+    labels = min(data.get("labels_per_item", 3), len(data.get("annotators", ())) or 9)
+    if data.get("design") == Design.CALIBRATION:
+        labels = len(data.get("annotators", ())) or labels
+    expected = forecast(list(data.get("runs", ())), form.plan(), labels, bool(data.get("third_on_split")))
+    return render(request, "adjudication/audit_forecast.html", {"forecast": expected})
+
+
+@lead_required
+@require_POST
+def audit_extend(request: UserRequest, audit_id: int) -> HttpResponse:
+    shown, form = get_object_or_404(Audit, pk=audit_id), ExtendForm(request.POST)
+    if not form.is_valid():
+        raise Refusal("Say how many more to draw, as a whole number.")
+    extend_sample(request.user, shown, form.cleaned_data["more"])
+    return redirect(shown)
+
+
+@lead_required
+def annotators(request: UserRequest, audit_id: int) -> HttpResponse:
+    shown = get_object_or_404(Audit, pk=audit_id)
+    return render(request, "adjudication/annotators.html", {"audit": shown, "people": quality_of(shown)})
 
 
 @lead_required
@@ -72,6 +105,8 @@ def audit(request: UserRequest, audit_id: int) -> HttpResponse:
         "can_reassign": not shown.closed_at and any(queue.left for queue in queues),
         "guideline_form": guideline_form,
         "reassign_form": reassign_form,
+        "extend_form": ExtendForm(),
+        "strata": shown.strata.select_related("run").defer("order").order_by("pk"),
     }
     return render(request, "adjudication/audit.html", context)
 

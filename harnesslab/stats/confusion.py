@@ -29,7 +29,7 @@ class Confusion:
     @property
     def kappa(self) -> float | None:
         """Cohen's kappa; undefined when both sides gave the same single verdict throughout."""
-        return _kappa(self.cells)
+        return kappa_of(self.cells)
 
 
 def kappa_interval(cases: Mapping[Confusion, int]) -> Estimate | None:
@@ -39,9 +39,9 @@ def kappa_interval(cases: Mapping[Confusion, int]) -> Estimate | None:
         return None
     trials = sum(sum(cells) * count for cells, count in tables) / sum(count for _, count in tables)
     outcomes = [[trials * (cell == filled) for cell in range(4)] for filled in range(4)]
-    return coefficient(_kappa, tables, outcomes)
+    return coefficient(kappa_of, tables, outcomes)
 
 
-def _kappa(cells: Tally) -> float | None:
+def kappa_of(cells: Tally) -> float | None:
     tp, fp, fn, tn = cells
     return beyond_chance((fp + fn) * sum(cells), (tp + fp) * (fp + tn) + (fn + tn) * (tp + fn))

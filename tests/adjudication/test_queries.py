@@ -36,7 +36,12 @@ def grow(lead, folder, n):
 def query_counts(client, values):
     counts = {}
     for pattern in urlpatterns:
-        if pattern.name in ("demo", "audit_close", "item_reopen"):  # they only redirect to pages counted here
+        if pattern.name in (
+            "demo",
+            "audit_close",
+            "audit_extend",
+            "item_reopen",
+        ):  # they only redirect to pages counted here
             continue
         url = reverse(pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters})
         with CaptureQueriesContext(connection) as queries:

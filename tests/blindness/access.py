@@ -17,6 +17,7 @@ LEADS = {
     *("people", "events", "link_revoke", "person_role", "person_reset", "person_deactivate", "person_reactivate"),
     *("runs", "run", "provenance", "original", "trajectory", "trajectory_part"),
     *("audits", "audit_new", "audit", "audit_close", "items", "item", "item_reopen", "causes", "demo"),
+    *("audit_forecast", "audit_extend", "annotators"),
     *("next_dispute", "next_root_cause", "audit_report", "run_report", "run_tables"),
     *("upload", "run_settings", "run_archive", "run_delete"),
     *("run_export", "export_download"),

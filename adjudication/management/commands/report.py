@@ -50,8 +50,10 @@ def _for_people(report: Report) -> list[RenderableType]:
     if report.audit and report.progress:
         progress = report.progress
         parts.append(f"Audit {report.audit.pk}, {report.audit.name}: {progress.ruled:,} of {progress.items:,} ruled.")
-        if report.ruled_score:
-            parts.append(f"Score by {report.judges}: {rate_text(report.ruled_score)}, n = {report.ruled_score.n:,}.")
+        if score := report.human_score:
+            parts.append(f"Score by {report.judges}: {rate_text(score)}, n = {score.n:,}.")
+        elif report.ruled_score and (ends := report.score_bounds):
+            parts.append(f"Score by {report.judges}: not known; between {ends[0]:.1%} and {ends[1]:.1%}.")
         if agreement := progress.agreement:
             parts.append(
                 f"Annotators, n = {agreement.items:,}: raw agreement {rate_text(agreement.raw)}, "
@@ -62,7 +64,7 @@ def _for_people(report: Report) -> list[RenderableType]:
         if row.comparison and row.comparison.causes:
             causes = ", ".join(f"{known[key].name} {count}" for key, count in row.comparison.causes.most_common())
             parts.append(f"Root causes for {row.evaluation.name}: {causes}.")
-    return [*parts, "Intervals are 95%, for performance on similar cases."]
+    return [*parts, "Intervals are 95%" + ("." if report.sample else ", for performance on similar cases.")]
 
 
 def _cells(row: Row) -> list[object]:
