@@ -18,17 +18,21 @@ from benchmarks.cargo.statuses import status_claims
 from benchmarks.cargo.traces import Trace
 
 _ALIKE = """total cost price came comes charge charged paid pay payment worth billed bill fare
-balance owe owed outstanding due owing
+balance owe owed overdue outstanding due owing
 delivery arrive arrival eta expected estimated reach due
 placed ordered order purchased bought purchase
 expiry expires expiration ends end until through runs valid
-submitted filed opened created raised reported received logged lodged requested applied
+submitted filed opened created raised reported received logged lodged issued requested applied
 renewal renews billing
-departure departs leaves flight flies travel
+departure departs leaves flight fly flies travel
 start begins began starts effective joined since
 shipped dispatched sent left
 appointment booked scheduled visit slot
-remaining left available"""
+remaining left available
+fee surcharge penalty fine postage
+credit voucher bonus discount
+refund reimbursed payout
+call contact email hear"""
 _GROUPS = [frozenset(stems(line)) for line in _ALIKE.splitlines()]
 _MONEY_FIELD = re.compile(
     "amount|total|price|cost|fee|balance|charge|premium|pay|paid|refund|deposit|fare|rent|salary|due|usd|eur|gbp|fine"
@@ -36,6 +40,7 @@ _MONEY_FIELD = re.compile(
     re.I,
 )
 _UNIT_FIELD = re.compile(r"day|hour|month|week|year|night|point|mile|percent|pct|count|kwh|kg|gb", re.I)
+_IN_GENERAL = re.compile(r"\b(?:typically|usually|normally|another|extra|additional|previous|up to)\b", re.I)
 _KINDS = {"id": "id", "date": "date", "time": "date", "number": "amount"}
 _REACH = 70
 """Characters before a value in which its field may be named; half as many after."""
@@ -67,7 +72,8 @@ def claims_in(trace: Trace, golden: Golden) -> list[Claim]:
         else:
             start, end = spans[bisect_right(spans, (one.start, len(answer) + 1)) - 1]
             near = answer[max(start, one.start - _REACH) : min(end, one.end + _REACH // 2)]
-            tied = _field_of(one, claim.text, near, unsaid, facts)
+            lead = answer[max(start, one.start - _REACH) : one.start]
+            tied = _field_of(one, claim.text, near, [fact for fact in unsaid if not _about_another(lead, fact)])
             if tied and not _explained(one, near, tied, derived, facts, policy):
                 claim.status, claim.field, claim.expected = "contradicted", tied.field, tied.written
                 claim.kind = _KINDS[tied.kind]
@@ -91,7 +97,22 @@ def _keys(fact: Fact) -> set[str]:
     return keys - {""}
 
 
-def _field_of(one: Mention, text: str, near: str, unsaid: Sequence[Fact], facts: Sequence[Fact]) -> Fact | None:
+def _about_another(lead: str, fact: Fact) -> bool:
+    """The words just before the value name another thing: "your order arrives on" is not about the order date."""
+    if fact.kind == "id":
+        return False
+    if _IN_GENERAL.search(lead):
+        return True
+    for word in reversed(stems(lead)[-4:]):
+        groups = [group for group in _GROUPS if word in group]
+        if word in fact.words or any(group & fact.words for group in groups):
+            return False
+        if groups and fact.words:
+            return True
+    return False
+
+
+def _field_of(one: Mention, text: str, near: str, unsaid: Sequence[Fact]) -> Fact | None:
     words = set(stems(near))
     loosely = words.union(*(group for group in _GROUPS if group & words))
 
@@ -130,6 +151,8 @@ def _likeness(one: Mention, fact: Fact) -> float:
     if fact.kind == "id":
         prefix = re.match(r"[a-z]+", fact.value)
         return 1.0 if (prefix and one.value.startswith(prefix[0])) or _differences(one.value, fact.value) <= 2 else 0.0
+    if not fact.words or (len(one.unit) > 1 and one.unit in fact.field.lower()):
+        return 0.5 if one.unit not in ("day", "hour", "week") else 0.0  # a field named only "date", or by its unit
     if fact.kind == "number" and len(fact.value) >= 4:
         return 0.5 if _differences(one.value, fact.value) <= 1 or sorted(one.value) == sorted(fact.value) else 0.0
     return 0.0

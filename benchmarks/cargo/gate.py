@@ -12,11 +12,10 @@ from benchmarks.cargo.golden import Golden
 from benchmarks.cargo.reading import masked, stems
 from harnesslab.errors import Refusal
 
-_QUESTION_SHARE = 0.5
-_LEXICAL_SHARE = 0.25
-_MARGIN = 0.5
-_LEFT_OUT_REFUSED = 0.85
-_BOUNDS = {True: (0.36, 0.55), False: (0.15, 0.35)}
+_WHOLE_WEIGHT = 4
+_LEXICAL_SHARE = 0.05
+_LEFT_OUT_REFUSED = 0.7
+_BOUNDS = {True: (0.35, 0.48), False: (0.15, 0.35)}
 """For the default threshold, with and without embeddings: a small or repetitive set says little about it."""
 _AT_ONCE = 256
 
@@ -52,6 +51,9 @@ class Gate:
         self._exact = {question.casefold(): n for n, question in enumerate(questions) if question}
         self._index_words(questions, references)
         self._questions, self._references = self._vectors(questions), self._vectors(references)
+        if embed:
+            whole = self._vectors([f"{q} {r}" for q, r in zip(questions, references, strict=True)])
+            self._items = _unit(_WHOLE_WEIGHT * whole + self._questions + self._references)
         self.examples = self._left_out(questions)
         """From the golden set alone: each question with its own item taken out, and with only its reference left."""
         low, high = _BOUNDS[bool(embed)]
@@ -76,8 +78,7 @@ class Gate:
     def _vectors(self, texts: Sequence[str]) -> Any:
         if not self._embed:
             return None
-        vectors = np.asarray(self._embed([text or "?" for text in texts]), dtype=np.float32)
-        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+        return _unit(np.asarray(self._embed([text or "?" for text in texts]), dtype=np.float32))
 
     def _index_words(self, questions: Sequence[str], references: Sequence[str]) -> None:
         self._holders: dict[str, dict[int, float]] = defaultdict(dict)
@@ -99,15 +100,14 @@ class Gate:
         lexical = np.array([self._lexical(text) for text in texts])
         if vectors is None:
             return lexical
-        items = _QUESTION_SHARE * self._questions + (1 - _QUESTION_SHARE) * self._references
-        return (1 - _LEXICAL_SHARE) * (vectors @ items.T) + _LEXICAL_SHARE * lexical
+        return (1 - _LEXICAL_SHARE) * (vectors @ self._items.T) + _LEXICAL_SHARE * lexical
 
     def _left_out(self, questions: Sequence[str]) -> list[Example]:
         examples = []
         for number, row in enumerate(self._scores(questions, self._questions)):
             examples.append((_confidence(np.delete(row, number)), False))
             if self._embed:
-                row[number] = self._questions[number] @ self._references[number]
+                row[number] = float(self._questions[number] @ self._references[number])
             else:
                 words = set(stems(questions[number]))
                 row[number] = len(words & set(stems(self.golden[number].reference))) / max(len(words), 1)
@@ -115,10 +115,12 @@ class Gate:
         return examples
 
 
+def _unit(vectors: Any) -> Any:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
+
+
 def _confidence(row: Any) -> float:
-    """The best score, raised by its lead over the next few: an uncovered question is about as near to several."""
-    top = np.sort(np.append(row, [0.0, 0.0]))[::-1][:4]
-    return round(float(np.clip((top[0] + _MARGIN * (top[0] - top[1:].mean())) / (1 + _MARGIN / 2), 0, 1)), 4)
+    return round(min(float(row.max(initial=0)), 1.0), 4)
 
 
 def risk_coverage(examples: Sequence[Example]) -> list[CurvePoint]:

@@ -79,7 +79,6 @@ def status_claims(answer: str, facts: Sequence[Fact]) -> Iterator[Claim]:
     own = [{found.lastgroup or "" for found in _PHRASE.finditer(fact.value)} for fact in statuses]
     implied = {"submitted"} | {name for names in own for one in names for name in _IMPLIED.get(one, "").split()}
     dated = {word for fact in facts if fact.kind == "date" or fact.value == "true" for word in fact.words}
-    # An answer that gives every status rightly uses its other status words for something else.
     said = {found.lastgroup for found in _PHRASE.finditer(answer)}
     stated = {
         fact.field for fact, names in zip(statuses, own, strict=True) if not names and fact.value in answer.lower()

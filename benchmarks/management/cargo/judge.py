@@ -67,7 +67,9 @@ def run(command: Command, *, model: str, batch_in: list[Path], batch_out: Path |
             if waiting := [one for one, fault in zip(items, faults, strict=True) if fault]:
                 if batch_out:
                     return _write(command, [split_request(one, model) for one in waiting], batch_out, "splits")
-                command.note(f"{counted(len(waiting), 'reference')} had to be split by rule: {next(filter(None, faults))}")
+                command.note(
+                    f"{counted(len(waiting), 'reference')} had to be split by rule: {next(filter(None, faults))}"
+                )
         if batch_out:
             requests = [r for trace, m in pairs if m.covered for r in judge.requests(trace, m.golden, model)]
             return _write(command, requests, batch_out, "verdicts")
