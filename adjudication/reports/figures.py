@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import quote
 
-from adjudication.reports.report import Report
+from adjudication.reports.report import Report, Row
 from adjudication.taxonomy import all_causes
 from harnesslab import charts
 
@@ -13,20 +13,29 @@ from harnesslab import charts
 class Figures:
     report: Report
 
+    @cached_property
+    def _charted(self) -> list[Row]:
+        """Corrections of the other evaluators are left to the table."""
+        official = self.report.official
+        return [
+            row for row in self.report.rows if row.evaluation.corrects in ("", official and official.evaluation.name)
+        ]
+
     def scores(self) -> str:
-        """With rulings, every score is on the ruled trajectories, so that like is compared with like."""
+        """With rulings on only a part of the run, every score is on that part, so that like is compared with like."""
         report = self.report
         ruled = report.human_score or report.ruled_score
         rows = [charts.Interval(report.judges.capitalize(), ruled, strong=True)] if ruled else []
-        for row in report.rows:
-            score = (row.comparison and row.comparison.evaluator_score) if ruled else row.evaluation.score.rate
+        for row in self._charted:
+            on_ruled = ruled and not report.human_score
+            score = (row.comparison and row.comparison.evaluator_score) if on_ruled else row.evaluation.score.rate
             if score:
                 rows.append(charts.Interval(row.evaluation.name, score, strong=row.official))
         return charts.intervals("Pass rate by evaluator", rows, rule=ruled.value if ruled else None)
 
     def errors(self) -> str:
         bars = []
-        for row in self.report.rows:
+        for row in self._charted:
             if row.comparison:
                 url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&against="
                 table = row.comparison.table
