@@ -41,6 +41,7 @@ _MONEY_FIELD = re.compile(
 )
 _UNIT_FIELD = re.compile(r"day|hour|month|week|year|night|point|mile|percent|pct|count|kwh|kg|gb", re.I)
 _IN_GENERAL = re.compile(r"\b(?:typically|usually|normally|another|extra|additional|previous|up to)\b", re.I)
+_NEXT_WORD = re.compile(r"(?: [a-z]+)?")
 _KINDS = {"id": "id", "date": "date", "time": "date", "number": "amount"}
 _REACH = 70
 """Characters before a value in which its field may be named; half as many after."""
@@ -72,7 +73,10 @@ def claims_in(trace: Trace, golden: Golden) -> list[Claim]:
         else:
             start, end = spans[bisect_right(spans, (one.start, len(answer) + 1)) - 1]
             near = answer[max(start, one.start - _REACH) : min(end, one.end + _REACH // 2)]
-            lead = answer[max(start, one.start - _REACH) : one.start]
+            lead = (
+                answer[max(start, one.start - _REACH) : one.start]
+                + _NEXT_WORD.findall(answer, one.end, one.end + 20)[0]
+            )
             tied = _field_of(one, claim.text, near, [fact for fact in unsaid if not _about_another(lead, fact)])
             if tied and not _explained(one, near, tied, derived, facts, policy):
                 claim.status, claim.field, claim.expected = "contradicted", tied.field, tied.written
@@ -98,7 +102,7 @@ def _keys(fact: Fact) -> set[str]:
 
 
 def _about_another(lead: str, fact: Fact) -> bool:
-    """The words just before the value name another thing: "your order arrives on" is not about the order date."""
+    """The words beside the value name another thing: "your order arrives on" is not about the order date."""
     if fact.kind == "id":
         return False
     if _IN_GENERAL.search(lead):

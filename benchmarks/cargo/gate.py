@@ -57,7 +57,7 @@ class Gate:
         self.examples = self._left_out(questions)
         """From the golden set alone: each question with its own item taken out, and with only its reference left."""
         low, high = _BOUNDS[bool(embed)]
-        refused = np.quantile([score for score, covered in self.examples if not covered], _LEFT_OUT_REFUSED)
+        refused = np.quantile([score for score, _ in self.examples[::2]], _LEFT_OUT_REFUSED)
         self.threshold = round(float(np.clip(refused, low, high)), 4) if threshold is None else threshold
 
     def match(self, questions: Sequence[str]) -> list[Match]:

@@ -1,1 +1,1 @@
-"""The subcommands of `harnesslab cargo`: each module has HELP, `add_arguments(parser)` and `run(command, **options)`."""
+"""Subcommands of `harnesslab cargo`: each module has HELP, `add_arguments(parser)` and `run(command, **options)`."""
