@@ -17,7 +17,7 @@ def risk_coverage(points: Sequence[Sequence[float]], threshold: float) -> SafeSt
             f'<text class="axis" x="{_LEFT - 6}" y="{y + 4}" text-anchor="end">{tick}%</text>',
             f'<text class="axis" x="{x}" y="{bottom + 16}" text-anchor="middle">{tick}%</text>',
         ]
-    line = " ".join("{},{}".format(*_place(coverage, risk)) for _, coverage, risk in sorted(points))
+    line = " ".join("{},{}".format(*_place(coverage, risk)) for _, coverage, risk in sorted(map(tuple, points)))
     _, coverage, risk = at_threshold(points, threshold)
     x, y = _place(coverage, risk)
     marks += [
@@ -33,7 +33,7 @@ def risk_coverage(points: Sequence[Sequence[float]], threshold: float) -> SafeSt
 
 
 def at_threshold(points: Sequence[Sequence[float]], threshold: float) -> Sequence[float]:
-    return min((point for point in points if point[0] >= threshold), default=(threshold, 0.0, 0.0))
+    return min((tuple(point) for point in points if point[0] >= threshold), default=(threshold, 0.0, 0.0))
 
 
 def _place(coverage: float, risk: float) -> tuple[float, float]:

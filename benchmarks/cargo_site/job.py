@@ -137,5 +137,5 @@ class CargoJudging(Judging):
         return GoldenVersion.objects.get(pk=self.job.params["golden"])
 
     def _stored_splits(self) -> Splits:
-        stored = self.job.units.filter(result__has_key="split").values_list("result", flat=True).distinct()
+        stored: Any = self.job.units.filter(result__has_key="split").values_list("result", flat=True).distinct()
         return {id: points for one in stored for id, points in msgspec.json.decode(one["split"], type=Splits).items()}

@@ -16,14 +16,11 @@ def test_from_a_golden_set_to_an_audit_of_abstentions(page_of, lead, annotators,
     page.get_by_role("button", name="Save golden set").click()
     page.get_by_role("link", name="refund").click()
     page.get_by_label("Text of point 1").fill("Say how long a refund takes.")
-    page.screenshot(path="/tmp/sh-item.png")  # SHOT
     page.get_by_role("button", name="Save as a new version").click()
     expect(page.get_by_role("heading", name="help v2")).to_be_visible()
-    page.screenshot(path="/tmp/sh-golden.png")  # SHOT
 
     page.goto(run.get_absolute_url())
     page.get_by_label("Run", exact=True).get_by_role("link", name="CARGO").click()
-    page.screenshot(path="/tmp/sh-run.png")  # SHOT
     page.get_by_role("button", name="Start judging").click()
     page.wait_for_url("**/jobs/*/")
     run_here(Job.objects.get(kind="cargo"))
@@ -32,23 +29,19 @@ def test_from_a_golden_set_to_an_audit_of_abstentions(page_of, lead, annotators,
     expect(page.locator("#cases summary")).to_have_text("cabin 2")
     expect(page.locator("svg.chart")).to_contain_text("threshold")
     judged = page.url
-    page.screenshot(path="/tmp/sh-judged.png")  # SHOT
 
     page.get_by_role("link", name="failed").click()
     page.get_by_role("link", name="Claims and steps").click()
-    expect(page.locator("mark.contradicted")).to_have_text("✕$54.50")
+    expect(page.locator("mark.contradicted")).to_have_text("✕ORD-2020")
     for words in ("<b>Call</b>", "Say how long a refund takes.", "help v2", "Leeds", "were not checked"):
         expect(page.locator("#main")).to_contain_text(words)
     assert Sighting.objects.get(user=lead).trajectory.record.case == "wrong"
-    page.screenshot(path="/tmp/sh-trace.png")  # SHOT
 
     page.goto(judged)
     page.get_by_role("link", name="Promote dog").click()
     page.get_by_role("button", name="Save as a new version").click()
     expect(page.get_by_role("heading", name="help v3")).to_be_visible()
     expect(page.locator("#cases")).to_contain_text("Can my dog fly in the cabin?")
-    page.goto("/cargo/")  # SHOT
-    page.screenshot(path="/tmp/sh-sets.png")  # SHOT
 
     page.goto(judged)
     page.get_by_role("link", name="Send to a blind audit").click()

@@ -20,8 +20,8 @@ GOLDEN = [
 ]
 
 
-def refund(id, amount="$45.50", number=2002):
-    answer = f"The refund amount for order ORD-{number} is {amount}. Refunds take up to 5 days. <b>Call</b> if late."
+def refund(id, number=2002):
+    answer = f"The refund amount for order ORD-{number} is $45.50. Refunds take up to 5 days. <b>Call</b> if late."
     context = {"order_id": f"ORD-{number}", "refund_amount": 45.5, "warehouse": "Leeds"}
     question = f"When will I get the refund for order ORD-{number}?"
     return {"id": id, "question": question, "answer": answer, "context": context}
@@ -29,7 +29,7 @@ def refund(id, amount="$45.50", number=2002):
 
 TRACES = [
     refund("right"),
-    refund("wrong", "$54.50"),
+    refund("wrong") | {"answer": refund("", number=2020)["answer"]},
     {"id": "dog", "question": "Can my dog fly in the cabin?", "answer": "Small dogs may.", "context": {"pet": "pug"}},
     {"id": "cat", "question": "Is a cat allowed in the cabin?", "answer": "Yes.", "context": {"pet": "tabby"}},
 ]
