@@ -1,6 +1,7 @@
 from django.urls import path
 
 from adjudication.views import audits, causes, demo, exports, items, purging, reports, review
+from adjudication.views.model_labels import run_model_labels
 from adjudication.views.tables import run_tables
 
 urlpatterns = [
@@ -29,6 +30,7 @@ urlpatterns = [
     path("runs/<int:run_id>/report/", reports.run_report, name="run_report"),
     path("runs/<int:run_id>/delete/", purging.run_delete, name="run_delete"),
     path("runs/<int:run_id>/tables/", run_tables, name="run_tables"),
+    path("runs/<int:run_id>/model-labels/", run_model_labels, name="run_model_labels"),
     path("runs/<int:run_id>/export/", exports.run_export, name="run_export"),
     path("export/", exports.download, name="export_download"),
     path("demo/", demo.demo, name="demo"),

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("harnesslab.jobs.urls")),
     path("", include("benchmarks.urls")),
     path("", include("benchmarks.analysis.urls")),
+    path("", include("benchmarks.cargo_bench.urls")),
     path("", include("benchmarks.cargo_site.urls")),
     path("", include("adjudication.urls")),
 ]

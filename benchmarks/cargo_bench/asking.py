@@ -3,6 +3,7 @@
 import threading
 from typing import Any
 
+from harnesslab.config import load_config
 from harnesslab.errors import Refusal
 from harnesslab.jobs.actions import cancel
 from harnesslab.jobs.kinds import Kind, Live
@@ -50,3 +51,9 @@ def run_to_end(job: Job) -> Job:
     if job.state != Job.State.DONE:
         raise Refusal(f"Job {job.pk} stopped: {job.message}")
     return job
+
+
+def offered_models() -> dict[str, tuple[str, str]]:
+    """Each endpoint and model, by its label in a form."""
+    endpoints = load_config().endpoints
+    return {f"{name}: {model}": (name, model) for name in endpoints for model in endpoints[name].models}

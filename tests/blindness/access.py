@@ -25,6 +25,7 @@ LEADS = {
     *("examine", "jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
     *("run_judge", "judge_calls"),
+    *("cargo_comparisons", "cargo_compare", "cargo_comparison", "run_model_labels"),
     *("cargo", "golden", "golden_item", "golden_download", "run_cargo", "cargo_judged", "cargo_trace"),
     *("api:golden_sets", "api:push_golden", "api:golden", "api:run_cargo"),
     *("variance", "repeat_groups", "compare", "side_by_side", "api:variance", "api:compare"),

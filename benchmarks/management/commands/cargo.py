@@ -7,6 +7,7 @@ from harnesslab.commands import Command as Base
 SUBCOMMANDS = {
     "judge": "benchmarks.management.cargo.judge",
     "compare": "benchmarks.management.cargo.compare",
+    "bench": "benchmarks.management.cargo.bench",
     "golden": "benchmarks.management.cargo.golden",
     "run": "benchmarks.management.cargo.judge_run",
     "measure": "benchmarks.management.cargo.measure",
