@@ -78,5 +78,5 @@ def start_comparison(
 
 def comparison_of(job: Job) -> Comparison:
     done = job.units.filter(state=Unit.State.DONE).exclude(key=Unit.CONCLUSION).order_by("pk")
-    tried = [msgspec.json.decode(text, type=Tried) for text in done.values_list("result", flat=True)]
+    tried = [msgspec.json.decode(str(text), type=Tried) for text in done.values_list("result", flat=True)]
     return compared(tried, job.params["model"], job.params["repeats"])

@@ -80,7 +80,7 @@ def run(command: Command, *, model: str, repeats: int, endpoint: str | None, **o
 def _report(command: Command, found: Comparison) -> None:
     judges = found.judges
     slices = [judge.families | judge.kinds for judge in judges]
-    rows: list[list[object]] = [
+    rows = [
         ["DI", *(_index_text(judge.di) for judge in judges)],
         *([f"Penalised: {name}", *(rate_text(one[name].rate) for one in slices)] for name in slices[0]),
         *([n.capitalize(), *(getattr(j, n) for j in judges)] for n in ("abstained", "errors", "calls", "tokens")),
