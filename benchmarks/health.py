@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from benchmarks.diagnostics.kinds import KINDS, Kind
 from benchmarks.models import Checkup, Evaluation, Run
+from benchmarks.models.evaluations import UNRELIABLE
 from harnesslab import charts, stats
 
 PART_TITLES = {"invocation": "Tool invocation", "completion": "Task completion", "verification": "Outcome verification"}
@@ -32,7 +33,23 @@ class Health:
 
     @cached_property
     def corrected(self) -> Evaluation | None:
-        return next((one for one in self.evaluations if self.source and one.corrects == self.source.name), None)
+        return next((one for one in self._mending if not one.applies_errata), None)
+
+    @cached_property
+    def with_errata(self) -> Evaluation | None:
+        return next((one for one in self._mending if one.applies_errata), None)
+
+    @cached_property
+    def unreliable(self) -> int:
+        return self.with_errata.verdicts.filter(problem=UNRELIABLE).count() if self.with_errata else 0
+
+    @property
+    def undecided(self) -> int:
+        return self.with_errata.score.abstained - self.unreliable if self.with_errata else 0
+
+    @property
+    def _mending(self) -> list[Evaluation]:
+        return [one for one in self.evaluations if self.source and one.corrects == self.source.name]
 
     @cached_property
     def doubts(self) -> list[Total]:

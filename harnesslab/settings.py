@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "harnesslab.local",
     "benchmarks",
     "benchmarks.analysis",
+    "benchmarks.errata",
     "benchmarks.cargo_site",
     "adjudication",
     "adjudication.exchange",

@@ -15,6 +15,7 @@ urlpatterns = [
     path("", include("benchmarks.urls")),
     path("", include("benchmarks.analysis.urls")),
     path("", include("benchmarks.cargo_bench.urls")),
+    path("", include("benchmarks.errata.urls")),
     path("", include("benchmarks.cargo_site.urls")),
     path("", include("adjudication.urls")),
 ]

@@ -14,6 +14,8 @@ from benchmarks.cargo.golden import Golden
 from benchmarks.cargo_site.models import GoldenVersion, Judgement
 from benchmarks.diagnostics import examination as found
 from benchmarks.diagnostics.kinds import KINDS
+from benchmarks.errata import shapes as errata
+from benchmarks.errata.models import DEFINITION, Erratum
 
 _Vote = Literal["pass", "fail", "unsure", ""]
 _Ruled = Literal["pass", "fail", "undecidable", ""]
@@ -137,6 +139,14 @@ RECORD_TYPES = [
         "evaluation__run",
         ("evaluation",),
         shapes={"curve": list[tuple[float, float, float]]},
+    ),
+    RecordType(
+        "erratum",
+        Erratum,
+        None,
+        (*DEFINITION, "kind", "created_at"),
+        packed=("correction", errata.Correction),
+        shapes={"kind": errata.Kind, "digest": errata.Digest},
     ),
     RecordType("cause", said.CustomCause, None, ("name",)),
     AUDIT,

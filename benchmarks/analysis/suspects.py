@@ -77,7 +77,7 @@ def suspects(run: Run, evaluation: Evaluation | None = None, limit: int | None =
 
 def _other_verdicts(run: Run, evaluation: Evaluation) -> tuple[Counter[int], dict[int, str]]:
     """By trajectory id: the other evaluations' passes less their fails, and this one's corrected outcome."""
-    current = list(run.evaluations.current())
+    current = [one for one in run.evaluations.current() if not one.applies_errata]  # errata come from people
     others = [one for one in current if not one.corrects and one.name not in (evaluation.name, evaluation.corrects)]
     votes: Counter[int] = Counter()
     for trajectory, outcome in Verdict.objects.filter(evaluation__in=others).values_list("trajectory", "outcome"):

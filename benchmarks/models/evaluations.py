@@ -12,6 +12,10 @@ from benchmarks import trajectory as records
 from benchmarks.models.runs import Run, Trajectory
 from benchmarks.score import Score
 
+WITH_ERRATA = " (with errata)"
+UNRELIABLE = "unreliable_case"
+"""The problem of a verdict that abstains because of an erratum."""
+
 
 class EvaluationQuerySet(models.QuerySet["Evaluation"]):
     def current(self) -> "EvaluationQuerySet":
@@ -39,6 +43,11 @@ class Evaluation(models.Model):
     @property
     def name(self) -> str:
         return self.evaluator if self.repeat == 1 else f"{self.evaluator} #{self.repeat}"
+
+    @property
+    def applies_errata(self) -> bool:
+        """It mends the official evaluation by what people said, where another corrected one uses rules."""
+        return bool(self.corrects) and self.evaluator.endswith(WITH_ERRATA)
 
     @property
     def is_official(self) -> bool:

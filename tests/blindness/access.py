@@ -24,6 +24,7 @@ LEADS = {
     *("launch", "run_again", "retry", "rescore"),
     *("examine", "jobs", "job", "job_cancel", "job_resume"),
     *("search", "search_excerpt"),
+    *("errata", "errata_download", "erratum", "run_errata", "trajectory_erratum"),
     *("run_judge", "judge_calls"),
     *("cargo_comparisons", "cargo_compare", "cargo_comparison", "run_model_labels"),
     *("cargo", "golden", "golden_item", "golden_download", "run_cargo", "cargo_judged", "cargo_trace"),

@@ -12,6 +12,7 @@ from benchmarks.actions.examining.batches import Batch, examine_batch, store_bat
 from benchmarks.actions.examining.concluding import conclude
 from benchmarks.actions.importing import lock_imports
 from benchmarks.diagnostics.examination import EXAMINATION_VERSION
+from benchmarks.errata.applying import errata_on
 from benchmarks.evaluators.replay import Replay, can_replay, replayer_for
 from benchmarks.models import Checkup, Run
 from harnesslab import bulk
@@ -102,7 +103,8 @@ def _checkup(run: Run) -> tuple[Checkup, dict[str, Any]]:
     sources = run.evaluations.filter(corrects="")
     verdicts = sorted((one.name, one.pk == run.official_id, one.score.outcomes.total()) for one in sources)
     records = run.entries.aggregate(lacks=Sum("trajectory__lacks"), versions=Sum("trajectory__record_version"))
-    basis = blake2b(codec.encode([run.size, verdicts, records]), digest_size=16).hexdigest()
+    errata = sorted({(one.case, one.digest, one.created_at) for one in errata_on(run).values()})
+    basis = blake2b(codec.encode([run.size, verdicts, records, *errata]), digest_size=16).hexdigest()
     wanted = {"basis": basis, "version": EXAMINATION_VERSION, "replayed": can_replay(run.benchmark)}
     return Checkup.objects.get_or_create(run=run)[0], wanted
 

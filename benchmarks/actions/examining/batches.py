@@ -9,6 +9,7 @@ from typing import Any
 from benchmarks import codec, trajectory
 from benchmarks.diagnostics import examination as found
 from benchmarks.diagnostics.examiners import examine
+from benchmarks.errata.applying import errata_on, verdict_under
 from benchmarks.models import Conduct, Examination, Finding, Run, Verdict
 from harnesslab import bulk
 from harnesslab.text import storable
@@ -38,10 +39,15 @@ def examine_batch(
     entries = run.entries.filter(position__range=(first, last))
     batch = Batch(dict(entries.values_list("pk", "trajectory")))
     verdicts = _verdicts(run, list(batch.trajectory_of.values()))
+    errata = errata_on(run, entries)
+    official = run.official.name if errata and run.official else None
     records = entries.values_list("pk", "trajectory", "trajectory__packed").iterator(_RECORDS_AT_ONCE)
     for entry_id, trajectory_id, packed in records:
         check()
-        conduct, result = examine(codec.unpack(packed, trajectory.Trajectory), verdicts[trajectory_id], replay)
+        record, given = codec.unpack(packed, trajectory.Trajectory), verdicts[trajectory_id]
+        conduct, result = examine(record, given, replay)
+        if entry_id in errata and given and given[0].evaluator == official:
+            batch.corrected.append((trajectory_id, verdict_under(errata[entry_id], record, given[0], replay)))
         if conduct.findings or conduct.changes:
             batch.conduct.append((trajectory_id, codec.pack(conduct)))
         parts = result.parts

@@ -11,8 +11,10 @@ from benchmarks import codec
 from benchmarks.actions.examining.batches import FINDING_COLUMNS, Corrected
 from benchmarks.actions.importing.joining import add_staged_verdicts, refresh_scores
 from benchmarks.actions.importing.staging import stage_verdicts
+from benchmarks.errata.applying import BY_ERRATA
 from benchmarks.formats.reading import Evaluator
 from benchmarks.models import Checkup, Evaluation, Examination, Finding, Run
+from benchmarks.models.evaluations import WITH_ERRATA
 from harnesslab import bulk
 
 PARTS = ("invocation", "completion", "verification")
@@ -30,6 +32,8 @@ def conclude(run: Run, packed_batches: Iterable[str]) -> None:
         for source in run.evaluations.filter(corrects="")
         if (corrected := _correct(run, source, by_source[source.name]))
     ]
+    if run.official and (with_errata := _correct(run, run.official, by_source[BY_ERRATA], WITH_ERRATA)):
+        current.append(with_errata.pk)
     run.evaluations.exclude(corrects="").exclude(pk__in=current).update(superseded=True)
     if run.size >= _LARGE:
         bulk.analyze(Examination, Finding)
@@ -42,12 +46,12 @@ def count_totals(run: Run) -> None:
     Checkup.objects.filter(run=run).update(totals=_totals(run))
 
 
-def _correct(run: Run, source: Evaluation, verdicts: Corrected) -> Evaluation | None:
+def _correct(run: Run, source: Evaluation, verdicts: Corrected, suffix: str = " (corrected)") -> Evaluation | None:
     """Beside the official evaluator always, and beside another only where it changes something."""
     before = dict(source.verdicts.values_list("trajectory", "outcome"))
     if not verdicts or (source.pk != run.official_id and all(before[pk] == one.outcome for pk, one in verdicts)):
         return None
-    name = f"{source.name[:188]} (corrected)"
+    name = source.name[: 200 - len(suffix)] + suffix
     untouched = before.keys() - {pk for pk, _ in verdicts}
     verdicts += [(one.trajectory_id, one.as_record(name)) for one in source.verdicts.filter(trajectory__in=untouched)]
     stage_verdicts([(pk, replace(one, evaluator=name)) for pk, one in verdicts])
@@ -95,7 +99,8 @@ def _totals(run: Run) -> dict[str, object]:
            FROM benchmarks_evaluation c JOIN benchmarks_verdict new ON new.evaluation_id = c.id
            JOIN unnest(%s::text[], %s::bigint[]) source (name, id) ON source.name = c.corrects
            JOIN benchmarks_verdict old ON old.evaluation_id = source.id AND old.trajectory_id = new.trajectory_id
-           WHERE c.run_id = %s AND NOT c.superseded AND old.outcome <> new.outcome GROUP BY 1, 2, 3 ORDER BY 4 DESC""",
-        [*map(list, zip(("", 0), *((one.name, one.pk) for one in run.evaluations.all()), strict=True)), run.pk],
+           WHERE c.run_id = %s AND NOT c.superseded AND c.evaluator NOT LIKE %s AND old.outcome <> new.outcome
+           GROUP BY 1, 2, 3 ORDER BY 4 DESC""",
+        [*map(list, zip(("", 0), *((one.name, one.pk) for one in run.evaluations.all()), strict=True)), run.pk, f"%{WITH_ERRATA}"],
     )
     return {"findings": sorted(kinds), "parts": parts, "changes": changes}

@@ -47,6 +47,10 @@ class _Prepared(NamedTuple):
     labels: list[trajectory.Label]
 
 
+def case_digest(task: trajectory.Task) -> bytes:
+    return blake2b(codec.encode(task), digest_size=16).digest()
+
+
 def _temporary(table: str, columns: dict[str, str]) -> dict[str, str]:
     declared = ", ".join(f'"{name}" {kind}' for name, kind in columns.items())
     bulk.execute(f"DROP TABLE IF EXISTS pg_temp.{table}; CREATE TEMP TABLE {table} ({declared}) ON COMMIT DROP")
@@ -90,7 +94,7 @@ def _prepare(attempt: Attempt, reading: Reading, staged: Staged) -> _Prepared:
     verdicts = [(storable(verdict.evaluator[:200]), *verdict_row(verdict)) for verdict in attempt.verdicts]
     staged.evaluators |= dict.fromkeys(verdict[0] for verdict in verdicts)
     calls = [step for step in record.steps if step.kind == "call" and step.by == "agent"]
-    digest = blake2b(codec.encode(record.task), digest_size=16).digest()
+    digest = case_digest(record.task)
     lacks = -1 if attempt.corrected else len(record.lacks)  # the record that lacks least is the one kept
     failed_calls = sum(call.failed for call in calls)
     return _Prepared(

@@ -42,7 +42,7 @@ def _listing(findings: list[dict[str, Any]]) -> list[Any]:
 def _summary(health: Health) -> list[Any]:
     rows = [(total.key, f"{total.trajectories:,}") for total in [*health.doubts, *health.conduct]]
     parts: list[Any] = [table(["Kind of finding", "Trajectories"], rows)] if rows else []
-    for evaluation in filter(None, [health.source, health.corrected]):
+    for evaluation in filter(None, [health.source, health.corrected, health.with_errata]):
         score = evaluation.score
         apart = f", {score.errors + score.abstained:,} left undecided" if score.errors or score.abstained else ""
         parts.append(f"{evaluation.name}: {score.passed:,} of {score.scored:,} pass, {rate_text(score.rate)}{apart}")

@@ -1,0 +1,1 @@
+"""What people found wrong with a benchmark's cases, and the scores that follow."""

@@ -1,0 +1,1 @@
+from tests.benchmarks.conftest import own_storage  # noqa: F401
