@@ -101,6 +101,10 @@ def _totals(run: Run) -> dict[str, object]:
            JOIN benchmarks_verdict old ON old.evaluation_id = source.id AND old.trajectory_id = new.trajectory_id
            WHERE c.run_id = %s AND NOT c.superseded AND c.evaluator NOT LIKE %s AND old.outcome <> new.outcome
            GROUP BY 1, 2, 3 ORDER BY 4 DESC""",
-        [*map(list, zip(("", 0), *((one.name, one.pk) for one in run.evaluations.all()), strict=True)), run.pk, f"%{WITH_ERRATA}"],
+        [
+            *map(list, zip(("", 0), *((one.name, one.pk) for one in run.evaluations.all()), strict=True)),
+            run.pk,
+            f"%{WITH_ERRATA}",
+        ],
     )
     return {"findings": sorted(kinds), "parts": parts, "changes": changes}
