@@ -1,7 +1,7 @@
 FROM python:3.11-slim-bookworm AS build
 RUN python -m venv /opt/harnesslab
 COPY . /source
-RUN /opt/harnesslab/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source
+RUN /opt/harnesslab/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[cargo]"
 
 FROM python:3.11-slim-bookworm
 RUN useradd --uid 10001 --create-home harnesslab && install -d -o harnesslab -m 700 /data

@@ -5,24 +5,12 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct
-
 from benchmarks import codec
+from benchmarks.formats.batch_lines import BatchLine
 from benchmarks.formats.json_lines import numbered_lines
 from benchmarks.formats.reading import BadFile, SourceFile
 from harnesslab.errors import Refusal
 from harnesslab.llm.messages import NoAnswer, Reply, read_reply
-
-
-class _Response(Struct):
-    status_code: int
-    body: Any = None
-
-
-class _Line(Struct):
-    custom_id: str
-    response: _Response | None = None
-    error: Any = None
 
 
 def request_id(request: dict[str, Any]) -> str:
@@ -49,12 +37,11 @@ class Replies:
         self.used = 0
         self._bodies: dict[str, Any] = {}
         for file in files:
-            for number, line in numbered_lines(file, _Line):
+            for number, line in numbered_lines(file, BatchLine):
                 if line.response is None and line.error is None:
                     raise BadFile(file, f"line {number} holds no answer; give the batch's output file.")
                 if self._bodies.get(line.custom_id) is None:
-                    answered = line.response and line.response.status_code == 200
-                    self._bodies[line.custom_id] = line.response.body if line.response and answered else None
+                    self._bodies[line.custom_id] = line.response.body if line.response and line.answered else None
 
     def __call__(self, request: dict[str, Any]) -> Reply:
         if (id := request_id(request)) not in self._bodies:

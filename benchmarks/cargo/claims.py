@@ -7,13 +7,15 @@ the answer never gives.
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from datetime import date
 from itertools import combinations
 
 from benchmarks.cargo.facts import Fact, facts_in
 from benchmarks.cargo.golden import Golden
 from benchmarks.cargo.judgement import Claim
+from benchmarks.cargo.names import count_claims, name_claims
 from benchmarks.cargo.reading import Mention, mentions_in, sentences, stems
+from benchmarks.cargo.slips import days_between, slip_of
+from benchmarks.cargo.spellings import every_mention, in_whole_units
 from benchmarks.cargo.statuses import status_claims
 from benchmarks.cargo.traces import Trace
 
@@ -34,6 +36,7 @@ credit voucher bonus discount
 refund reimbursed payout
 call contact email hear"""
 _GROUPS = [frozenset(stems(line)) for line in _ALIKE.splitlines()]
+_DATE_GROUPS = [group for group in _GROUPS if group.isdisjoint(stems("price remaining fee credit refund"))]
 _MONEY_FIELD = re.compile(
     "amount|total|price|cost|fee|balance|charge|premium|pay|paid|refund|deposit|fare|rent|salary|due|usd|eur|gbp|fine"
     "|deductible|excess|credit|value|limit|bill|owed|quote",
@@ -49,9 +52,11 @@ _MOST_OPERANDS = 20
 _MOST_CANDIDATES = 200
 
 
-def claims_in(trace: Trace, golden: Golden) -> list[Claim]:
+def claims_in(trace: Trace, golden: Golden, alone: bool = False) -> list[Claim]:
+    """`alone`: no model reads the answer, so code also takes on rarer spellings, looser ties, names and counts."""
     answer, facts = trace.answer, facts_in(trace.context)
-    mentions = mentions_in(answer)
+    mentions = every_mention(answer) if alone else mentions_in(answer)
+    facts = in_whole_units(facts) if alone else facts
     by_key: dict[str, Fact] = {}
     for fact in sorted(facts, key=lambda fact: not fact.whole):
         for key in _keys(fact):
@@ -77,13 +82,25 @@ def claims_in(trace: Trace, golden: Golden) -> list[Claim]:
                 answer[max(start, one.start - _REACH) : one.start]
                 + _NEXT_WORD.findall(answer, one.end, one.end + 20)[0]
             )
-            tied = _field_of(one, claim.text, near, [fact for fact in unsaid if not _about_another(lead, fact)])
+            free = [fact for fact in unsaid if not _about_another(lead, fact)]
+            tied = _field_of(one, claim.text, near, free)
+            if alone and not tied:
+                if one.kind == "date":
+                    free = [fact for fact in unsaid if not _about_another(lead, fact, _DATE_GROUPS)]
+                tied = slip_of(one, lead, unsaid, free)
             if tied and not _explained(one, near, tied, derived, facts, policy):
                 claim.status, claim.field, claim.expected = "contradicted", tied.field, tied.written
                 claim.kind = _KINDS[tied.kind]
             elif one.kind == "number" and not one.unit:
                 continue
         claims.append(claim)
+    if alone:
+        taken = {at for claim in claims for at in range(claim.start, claim.end)}
+        names = name_claims(answer, facts, f"{trace.question} {golden.reference}")
+        for claim in (*names, *count_claims(answer, mentions, facts)):
+            if taken.isdisjoint(span := range(claim.start, claim.end)):
+                taken.update(span)
+                claims.append(claim)
     return sorted(claims, key=lambda claim: claim.start)
 
 
@@ -101,14 +118,14 @@ def _keys(fact: Fact) -> set[str]:
     return keys - {""}
 
 
-def _about_another(lead: str, fact: Fact) -> bool:
+def _about_another(lead: str, fact: Fact, alike: Sequence[frozenset[str]] = _GROUPS) -> bool:
     """The words beside the value name another thing: "your order arrives on" is not about the order date."""
     if fact.kind == "id":
         return False
     if _IN_GENERAL.search(lead):
         return True
     for word in reversed(stems(lead)[-4:]):
-        groups = [group for group in _GROUPS if word in group]
+        groups = [group for group in alike if word in group]
         if word in fact.words or any(group & fact.words for group in groups):
             return False
         if groups and fact.words:
@@ -191,14 +208,5 @@ def _explained(
         # A deadline counted from a date of the case.
         periods = {float(p.value) * (7 if p.unit == "week" else 1) for p in policy if p.unit in ("day", "week")}
         deadline = re.search(r"\b(?:by|until|before|through|deadline|closes|ends|runs)\b", near)
-        return bool(deadline) and any(_days(one.value, f.value) in periods for f in facts if f.kind == "date")
+        return bool(deadline) and any(days_between(one.value, f.value) in periods for f in facts if f.kind == "date")
     return False
-
-
-def _days(one: str, other: str) -> int | None:
-    year = next((day[:5] for day in (other, one) if len(day) > 5), "2000-")
-    try:
-        first, second = (date.fromisoformat(day if len(day) > 5 else year + day) for day in (one, other))
-    except ValueError:
-        return None
-    return abs((first - second).days)

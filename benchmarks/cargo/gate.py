@@ -14,9 +14,10 @@ from harnesslab.errors import Refusal
 
 _WHOLE_WEIGHT = 4
 _LEXICAL_SHARE = 0.05
-_LEFT_OUT_REFUSED = 0.7
-_BOUNDS = {True: (0.35, 0.48), False: (0.15, 0.35)}
-"""For the default threshold, with and without embeddings: a small or repetitive set says little about it."""
+_LEFT_OUT_REFUSED = 0.5
+"""A golden question is nearer to its neighbours than real uncovered questions are, so half is enough."""
+_BOUNDS = {True: (0.35, 0.38), False: (0.15, 0.35)}
+"""For the default threshold, with and without embeddings: above these, freely worded questions are lost."""
 _AT_ONCE = 256
 
 

@@ -5,10 +5,10 @@ from hashlib import blake2b
 from typing import Any
 
 from benchmarks import codec
-from benchmarks.actions.judging.batches import _Line
 from benchmarks.cargo.bench.trials import Cost, Group, each_trial, needs_split, with_split
 from benchmarks.cargo.judges import Judge
 from benchmarks.cargo.splitting import split_request
+from benchmarks.formats.batch_lines import BatchLine
 from benchmarks.formats.json_lines import numbered_lines
 from benchmarks.formats.reading import BadFile, SourceFile
 from harnesslab.llm.client import _tokens
@@ -17,10 +17,10 @@ from harnesslab.llm.messages import NoAnswer, Reply, read_reply
 
 class Answers:
     def __init__(self, files: Sequence[SourceFile]) -> None:
-        self.lines: dict[str, _Line] = {}
+        self.lines: dict[str, BatchLine] = {}
         self.used: set[str] = set()
         for file in files:
-            for number, line in numbered_lines(file, _Line):
+            for number, line in numbered_lines(file, BatchLine):
                 if line.response is None and line.error is None:
                     raise BadFile(file, f"line {number} holds no answer; give the batch's output file.")
                 if not self.has(line.custom_id):

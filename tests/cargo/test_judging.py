@@ -15,7 +15,7 @@ from benchmarks.trajectory import Step, Trajectory
 from harnesslab.errors import Refusal
 from harnesslab.llm.messages import Reply
 from tests.cargo.development import development_set, write_files
-from tests.llm_server import MODEL, LLMServer
+from tests.llm_server import MODEL, LLMServer, 
 
 DATA = development_set()
 GOLDEN = {one["id"]: Golden(**one) for one in DATA["golden"]}
@@ -30,7 +30,7 @@ def test_code_catches_most_contradictions_and_fails_no_right_answer():
         failed[item["truth"]] += found.verdict == "fail"
         assert all(trace.answer[claim.start : claim.end] == claim.text for claim in found.claims)
         assert found.unchecked == ["free_text_claims", "procedure"]
-    assert failed["pass"] == 0 and failed["fail"] >= 48
+    assert failed["pass"] == 0 and failed["fail"] >= 69
 
 
 @pytest.mark.parametrize(
@@ -43,10 +43,14 @@ def test_code_catches_most_contradictions_and_fails_no_right_answer():
         "Your case number is CS-4410.",
         "Once it has been delivered, sign for it.",
         "It has not been delivered.",
+        "Open Order History, or write to Customer Care.",
+        "You could also collect it in Bristol.",
+        "It is going to Leeds with Parcelforce, in two boxes.",
     ],
 )
 def test_what_the_context_does_not_speak_of_is_no_fault(answer):
     context = {"order_id": "ORD-7741", "ordered_on": "2025-06-02", "total": 80, "status": "shipped"}
+    context |= {"city": "Leeds", "items": [{"name": "Desk Lamp", "qty": 3}]}
     assert judge_named().decide(Trace("t", "?", answer, context), WINDOW).verdict == "pass"
 
 
@@ -140,7 +144,7 @@ def test_the_command_alone_with_batch_files_and_with_an_endpoint(tmp_path):
         path.write_text(json.dumps({"custom_id": line["custom_id"], "response": {"status_code": 200, "body": body}}))
         return path
 
-    with LLMServer(lambda request: scripted(request.body)) as server:
+    with LLMServer(lambda request: scripted(request.body) if "messages" in request.body else (request)) as server:
         (tmp_path / "config.toml").write_text(server.toml())
         assert judge()["counts"] == {"pass": 1}
         one, two = tmp_path / "one", tmp_path / "two"
@@ -150,3 +154,9 @@ def test_the_command_alone_with_batch_files_and_with_an_endpoint(tmp_path):
         assert batched["verdicts"][0]["reason"] == "Missing step: Print the label."
         assert judge("--model", f"scripted/{MODEL}") == batched
         assert len(server.requests) == 2
+        labels = tmp_path / "labels.csv"
+        labels.write_text(f"question,golden_id\n{GOLDEN['refund'].question},refund\nAre you hiring?,\n")
+        assert judge("--calibrate", labels)["gate"]["threshold"] == 1
+        remote = judge("--embeddings", f"scripted/{MODEL}")
+        assert "semantic_gate" not in remote["verdicts"][0]["unchecked"]
+        assert server.requests[-1].path.endswith("/embeddings")

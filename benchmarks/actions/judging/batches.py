@@ -12,12 +12,12 @@ from hashlib import blake2b
 from typing import IO, Any
 
 from django.db import transaction
-from msgspec import Struct
 
 from benchmarks import codec
 from benchmarks.actions.judging.storing import evaluation_of, judge_of, publish, reserve, store
 from benchmarks.evaluators.judges import Judge
 from benchmarks.evaluators.judges.judge import CannotJudge
+from benchmarks.formats.batch_lines import BatchLine
 from benchmarks.formats.json_lines import numbered_lines
 from benchmarks.formats.reading import BadFile, SourceFile
 from benchmarks.models import JudgeSetup, Run, Trajectory
@@ -28,21 +28,6 @@ from harnesslab.llm.messages import Exchange, NoAnswer, Reply, read_reply
 from harnesslab.text import counted
 
 _ID = re.compile(r"([0-9a-f]{8})-([1-9][0-9]{0,8})-[0-9]{1,18}-[0-9a-f]{12}")
-
-
-class _Response(Struct):
-    status_code: int
-    body: Any = None
-
-
-class _Line(Struct):
-    custom_id: str
-    response: _Response | None = None
-    error: Any = None
-
-    @property
-    def answered(self) -> bool:
-        return bool(self.response and self.response.status_code == 200)
 
 
 @dataclass
@@ -81,9 +66,9 @@ def write_batch(run: Run, judge: Judge | str, model: str, repeats: int, out: IO[
 def read_batch(run: Run, files: Sequence[SourceFile]) -> BatchRead:
     """Takes a batch's output and error files. Reading one again adds nothing."""
     setups = {setup.digest: setup for setup in run.judge_setups.filter(endpoint="")}
-    passes: dict[tuple[str, int], dict[str, _Line]] = defaultdict(dict)
+    passes: dict[tuple[str, int], dict[str, BatchLine]] = defaultdict(dict)
     for file in files:
-        for number, line in numbered_lines(file, _Line):
+        for number, line in numbered_lines(file, BatchLine):
             found = _ID.fullmatch(line.custom_id)
             if not (found and found[1] in setups and int(found[2]) <= setups[found[1]].repeats):
                 raise BadFile(file, f"line {number} answers no request that was written for {run.name}.")
@@ -101,7 +86,7 @@ def read_batch(run: Run, files: Sequence[SourceFile]) -> BatchRead:
     return read
 
 
-def _read_pass(setup: JudgeSetup, repeat: int, lines: dict[str, _Line], read: BatchRead) -> int:
+def _read_pass(setup: JudgeSetup, repeat: int, lines: dict[str, BatchLine], read: BatchRead) -> int:
     judge, evaluation, unused = judge_of(setup), evaluation_of(setup, repeat), set(lines)
     judged = set(evaluation.verdicts.values_list("trajectory_id", flat=True))
     for one in _trajectories(setup.run):
@@ -122,7 +107,7 @@ def _read_pass(setup: JudgeSetup, repeat: int, lines: dict[str, _Line], read: Ba
 
 
 def _decide(
-    judge: Judge, setup: JudgeSetup, repeat: int, one: Trajectory, lines: dict[str, _Line]
+    judge: Judge, setup: JudgeSetup, repeat: int, one: Trajectory, lines: dict[str, BatchLine]
 ) -> tuple[Verdict, list[Exchange]]:
     exchanges = []
 

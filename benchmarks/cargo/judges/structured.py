@@ -87,7 +87,7 @@ class Structured(Judge):
 
     def without_model(self, trace: Trace, golden: Golden) -> Judgement:
         points = constants_checked(points_of(golden), trace)
-        return _concluded(trace, claims_in(trace, golden), points, ["free_text_claims", "procedure"])
+        return _concluded(trace, claims_in(trace, golden, alone=True), points, ["free_text_claims", "procedure"])
 
 
 def _with_claim(claims: list[Claim], one: ClaimAnswer, answer: str) -> list[Claim]:
