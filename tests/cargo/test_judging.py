@@ -15,7 +15,7 @@ from benchmarks.trajectory import Step, Trajectory
 from harnesslab.errors import Refusal
 from harnesslab.llm.messages import Reply
 from tests.cargo.development import development_set, write_files
-from tests.llm_server import MODEL, LLMServer, 
+from tests.llm_server import MODEL, LLMServer
 
 DATA = development_set()
 GOLDEN = {one["id"]: Golden(**one) for one in DATA["golden"]}
@@ -144,7 +144,7 @@ def test_the_command_alone_with_batch_files_and_with_an_endpoint(tmp_path):
         path.write_text(json.dumps({"custom_id": line["custom_id"], "response": {"status_code": 200, "body": body}}))
         return path
 
-    with LLMServer(lambda request: scripted(request.body) if "messages" in request.body else (request)) as server:
+    with LLMServer(lambda request: scripted(request.body) if "messages" in request.body else "") as server:
         (tmp_path / "config.toml").write_text(server.toml())
         assert judge()["counts"] == {"pass": 1}
         one, two = tmp_path / "one", tmp_path / "two"
