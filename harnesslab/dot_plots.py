@@ -6,7 +6,7 @@ from math import ceil, floor
 
 from django.utils.safestring import SafeString
 
-from harnesslab.charts import _LEFT, _PLOT, _ROW, _WIDTH, Interval, _row, _svg
+from harnesslab.charts import LEFT, PLOT, ROW, WIDTH, Interval, chart_row, chart_svg
 
 _STEPS = (0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1)
 
@@ -25,8 +25,8 @@ def dots(title: str, rows: Sequence[Dots], rule: float | None = None) -> SafeStr
         body = "".join(f'<circle class="ring" cx="{x(score)}" r="4.5"/>' for score in others)
         body += f'<circle class="point" cx="{x(first)}" r="4.5"/>{_figure(f"{first:.1%}")}'
         tip = f"{row.label}: {', '.join(f'{score:.1%}' for score in row.scores)}"
-        marks.append(_row(number, row.label, False, tip, body))
-    return _svg(title, len(rows) * _ROW + 20, marks)
+        marks.append(chart_row(number, row.label, False, tip, body))
+    return chart_svg(title, len(rows) * ROW + 20, marks)
 
 
 def around_zero(title: str, rows: Sequence[Interval], scale: int = 1, digits: int = 3) -> SafeString:
@@ -38,12 +38,14 @@ def around_zero(title: str, rows: Sequence[Interval], scale: int = 1, digits: in
         value, low, high = (f"{figure * scale:.{digits}f}" for figure in (at.value, at.low, at.high))
         body = f'<line class="range" x1="{x(at.low)}" x2="{x(at.high)}"/>'
         body += f'<circle class="point" cx="{x(at.value)}" r="4.5"/>{_figure(value)}'
-        marks.append(_row(number, row.label, row.strong, f"{row.label}: {value} ({low} to {high}, n = {at.n})", body))
-    return _svg(title, len(rows) * _ROW + 20, marks)
+        marks.append(
+            chart_row(number, row.label, row.strong, f"{row.label}: {value} ({low} to {high}, n = {at.n})", body)
+        )
+    return chart_svg(title, len(rows) * ROW + 20, marks)
 
 
 def _figure(text: str) -> str:
-    return f'<text x="{_WIDTH}" y="4" text-anchor="end">{text}</text>'
+    return f'<text x="{WIDTH}" y="4" text-anchor="end">{text}</text>'
 
 
 def _axis(
@@ -55,9 +57,9 @@ def _axis(
         first, last = (first - 1, last) if first > 0 else (first, last + 1)
 
     def x(value: float) -> str:
-        return f"{_LEFT + (value / step - first) / (last - first) * _PLOT:.1f}"
+        return f"{LEFT + (value / step - first) / (last - first) * PLOT:.1f}"
 
-    bottom = rows * _ROW
+    bottom = rows * ROW
     marks = []
     for at in (tick * step for tick in range(first, last + 1)):
         marks.append(f'<line class="grid" x1="{x(at)}" x2="{x(at)}" y2="{bottom}"/>')

@@ -11,7 +11,7 @@ from benchmarks.cargo.splitting import split_request
 from benchmarks.formats.batch_lines import BatchLine
 from benchmarks.formats.json_lines import numbered_lines
 from benchmarks.formats.reading import BadFile, SourceFile
-from harnesslab.llm.client import _tokens
+from harnesslab.llm.client import tokens_in
 from harnesslab.llm.messages import NoAnswer, Reply, read_reply
 
 
@@ -38,7 +38,7 @@ class Answers:
         if not (line.response and line.answered):
             raise NoAnswer("endpoint_error", "The batch reports that this request failed.")
         body = codec.encode(line.response.body).decode()
-        cost.tokens += _tokens(body)
+        cost.tokens += tokens_in(body)
         return read_reply(body)
 
 

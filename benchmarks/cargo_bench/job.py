@@ -18,7 +18,7 @@ from harnesslab.errors import Refusal
 from harnesslab.jobs.actions import start_job
 from harnesslab.jobs.kinds import Conclusion, Live
 from harnesslab.jobs.models import Job, Unit
-from harnesslab.llm.client import _tokens
+from harnesslab.llm.client import tokens_in
 from harnesslab.llm.messages import Exchange, Reply
 from harnesslab.text import counted
 
@@ -38,7 +38,7 @@ class Comparing(AskingKind):
                 return self.complete(request, live, exchanges)
             finally:
                 cost.calls += len(exchanges)
-                cost.tokens += sum(_tokens(one.reply) for one in exchanges)
+                cost.tokens += sum(tokens_in(one.reply) for one in exchanges)
 
         return msgspec.json.encode(try_group(judge, group, params["repeats"], params["model"], ask)).decode()
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from benchmarks import codec
-from benchmarks.actions.judging import _HALTED, Judging, _packed
+from benchmarks.actions.judging import HALTED, Judging, packed_calls
 from benchmarks.cargo.asking import ReplyTo
 from benchmarks.cargo.embedding import local_embedder
 from benchmarks.cargo.golden import Golden, Point
@@ -48,10 +48,12 @@ class CargoJudging(Judging):
     def work(self, unit: Unit, live: Live) -> Any:
         self._unit.live = live
         try:
-            return self._judged(codec.unpack(self._reader.submit(_packed, unit.payload[1]).result(), Trajectory), live)
+            return self._judged(
+                codec.unpack(self._reader.submit(packed_calls, unit.payload[1]).result(), Trajectory), live
+            )
         except Refusal as refusal:
             self._halted = str(refusal)
-            raise Refusal(_HALTED + self._halted) from None
+            raise Refusal(HALTED + self._halted) from None
 
     def keep(self, unit: Unit, output: Any) -> Any:
         verdict, exchanges, split = output

@@ -136,13 +136,13 @@ class Client:
             pass
         attempt = future.result() if future.done() else TIMED_OUT
         if self._slots:
-            live.spend(calls=1, tokens=_tokens(attempt.body))
+            live.spend(calls=1, tokens=tokens_in(attempt.body))
         if attempt is TIMED_OUT and live.stop.is_set():
             raise Stopped
         return attempt
 
 
-def _tokens(body: str) -> int:
+def tokens_in(body: str) -> int:
     with suppress(NoAnswer):
         if usage := decoded(body, _Billed, "").usage:
             return min(max((usage.prompt_tokens or 0) + (usage.completion_tokens or 0), 0), 10**9)

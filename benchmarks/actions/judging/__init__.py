@@ -24,7 +24,7 @@ from harnesslab.llm.client import BadEndpoint, Client
 from harnesslab.llm.messages import Exchange
 from harnesslab.text import counted
 
-_HALTED = "Judging cannot go on. "
+HALTED = "Judging cannot go on. "
 """Opens the error of a unit that is not to blame. It gets no verdict, so that resuming judges it."""
 
 
@@ -44,11 +44,11 @@ class Judging(Kind):
         exchanges: list[Exchange] = []
         try:
             judge, client = self._prepared()
-            record = codec.unpack(self._reader.submit(_packed, unit.payload[1]).result(), Trajectory)
+            record = codec.unpack(self._reader.submit(packed_calls, unit.payload[1]).result(), Trajectory)
             verdict = judge.decide(record, client.model, lambda request: client.complete(request, live, exchanges))
         except Refusal as refusal:
             self._halted = str(refusal)
-            raise Refusal(_HALTED + self._halted) from None
+            raise Refusal(HALTED + self._halted) from None
         if verdict.outcome == "error":
             live.log(f"{record.case}: {verdict.evidence.reason}")
         return verdict, exchanges
@@ -57,14 +57,14 @@ class Judging(Kind):
         # The lock keeps a deletion of the run from failing this round's commit.
         if not bulk.query("SELECT FROM benchmarks_evaluation WHERE id = %s FOR KEY SHARE", unit.payload[:1]):
             self._halted = "The run has been deleted."
-            raise Refusal(_HALTED + self._halted)
+            raise Refusal(HALTED + self._halted)
         store(unit.payload[0], unit.payload[1], *output)
         return output[0].outcome
 
     def conclude(self, live: Live) -> Conclusion:
         run, ids = self._setup().run, self.job.params["evaluations"]
         lost = self.job.units.filter(state=Unit.State.ERROR)
-        if halted := lost.filter(error__startswith=_HALTED).first():
+        if halted := lost.filter(error__startswith=HALTED).first():
             raise Refusal(halted.error)
         for unit in lost:
             verdict = Verdict("", "error", problem="job_error", evidence=Evidence(unit.error))
@@ -156,7 +156,7 @@ def _units_at_once(concurrency: int, limit: int) -> int:
     return concurrency if concurrency < limit else limit + limit // 2
 
 
-def _packed(trajectory_id: int) -> Any:
+def packed_calls(trajectory_id: int) -> Any:
     try:
         rows = bulk.query("SELECT packed FROM benchmarks_trajectory WHERE id = %s", [trajectory_id])
     except Exception:

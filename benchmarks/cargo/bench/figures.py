@@ -139,4 +139,9 @@ def _index(marks: Iterable[tuple[str, str, int]]) -> Estimate | None:
         return Estimate(value, min(value, -1.0), max(value, 1.0), 1)  # one unit says nothing of the spread
     draws = resampled_means(Counter(map(tuple, sums.values())).items(), _RESAMPLES)
     with np.errstate(invalid="ignore"):
-        return Estimate(value, *percentiles(draws[0] / draws[1] - draws[2] / draws[3]), len(sums))
+        low, high = percentiles(draws[0] / draws[1] - draws[2] / draws[3])
+    if low == high:
+        # Resampling shows no spread where all scored alike, yet this share of golden items could differ unseen.
+        unseen = 1 - 0.025 ** (1 / len(sums))
+        low, high = max(value - unseen, min(value, -1.0)), min(value + unseen, max(value, 1.0))
+    return Estimate(value, low, high, len(sums))
