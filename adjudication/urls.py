@@ -1,6 +1,6 @@
 from django.urls import path
 
-from adjudication.views import audits, causes, demo, exports, items, purging, reports, review
+from adjudication.views import across, audits, causes, demo, exports, items, purging, reports, review
 from adjudication.views.model_labels import run_model_labels
 from adjudication.views.tables import run_tables
 
@@ -28,6 +28,11 @@ urlpatterns = [
     path("audits/items/<int:item_id>/", items.item, name="item"),
     path("audits/items/<int:item_id>/reopen/", items.item_reopen, name="item_reopen"),
     path("runs/<int:run_id>/report/", reports.run_report, name="run_report"),
+    path("runs/<int:run_id>/report/download/", reports.report_download, name="report_download"),
+    path("runs/<int:run_id>/ranking/", reports.run_ranking, name="run_ranking"),
+    path("runs/<int:run_id>/ranking/judge/", reports.judge_rulings, name="judge_rulings"),
+    path("across/", across.across, name="across"),
+    path("leaderboard/", across.leaderboard, name="leaderboard"),
     path("runs/<int:run_id>/delete/", purging.run_delete, name="run_delete"),
     path("runs/<int:run_id>/tables/", run_tables, name="run_tables"),
     path("runs/<int:run_id>/model-labels/", run_model_labels, name="run_model_labels"),

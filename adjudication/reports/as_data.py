@@ -4,13 +4,14 @@ from dataclasses import asdict
 from typing import Any
 
 from adjudication.reports.comparison import Comparison
+from adjudication.reports.ranking import Ranked, rank_evaluators, ranking_data
 from adjudication.reports.report import Report, Row
 from benchmarks.finding_list import findings_data
 from benchmarks.models import Checkup
 from harnesslab.stats import Agreement, Estimate
 
 
-def report_data(report: Report) -> dict[str, Any]:
+def report_data(report: Report, ranking: list[Ranked] | None = None) -> dict[str, Any]:
     by_model = bool(report.audit and report.audit.by_model)
     agreement = _agreement(report.progress.agreement if report.progress else None)
     checkup = Checkup.objects.filter(run=report.run, finished=True).first()
@@ -28,6 +29,7 @@ def report_data(report: Report) -> dict[str, Any]:
         "caveats": report.caveats,
         "audit": _audit(report),
         "evaluators": [_evaluator(row, by_model) for row in report.rows],
+        "ranking": ranking_data(rank_evaluators(report) if ranking is None else ranking),
         "findings": findings_data(report.run.findings.all()),
         "examined": checkup is not None,
         "parts": checkup and checkup.totals["parts"],

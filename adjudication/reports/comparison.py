@@ -40,6 +40,10 @@ class Comparison:
         return self._rate("false_positives", "false_negatives")
 
     @cached_property
+    def agreement(self) -> stats.Estimate | None:
+        return self._rate("true_positives", "true_negatives")
+
+    @cached_property
     def evaluator_score(self) -> stats.Estimate | None:
         return self._rate("true_positives", "false_positives")
 

@@ -5,13 +5,16 @@ from functools import cached_property
 from urllib.parse import quote
 
 from adjudication.reports.report import Report, Row
+from adjudication.reports.table import Table, coefficient_text
 from adjudication.taxonomy import all_causes
 from harnesslab import charts
+from harnesslab.commands import rate_text
 
 
 @dataclass(frozen=True)
 class Figures:
     report: Report
+    linked: bool = True
 
     @cached_property
     def _charted(self) -> list[Row]:
@@ -40,8 +43,8 @@ class Figures:
                 url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&against="
                 table = row.comparison.table
                 parts = [
-                    (table.false_positives, url + "false_positive"),
-                    (table.false_negatives, url + "false_negative"),
+                    (table.false_positives, self._link(url + "false_positive")),
+                    (table.false_negatives, self._link(url + "false_negative")),
                 ]
                 bars.append(charts.Bar(row.evaluation.name, parts, strong=row.official))
         return charts.bars("Disagreements by evaluator", bars, ["False positives", "False negatives"])
@@ -56,6 +59,26 @@ class Figures:
                 url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&cause="
                 counts = [(known[key].name, count, quote(key)) for key, count in row.comparison.causes.most_common()]
                 counts += [("No root cause yet", row.comparison.undiagnosed, "none")]
-                bars = [charts.Bar(name, [(count, url + key)]) for name, count, key in counts if count]
+                bars = [charts.Bar(name, [(count, self._link(url + key))]) for name, count, key in counts if count]
                 drawn.append((row.evaluation.name, charts.bars(f"Root causes for {row.evaluation.name}", bars)))
         return drawn
+
+    @cached_property
+    def table(self) -> Table:
+        headings = ["Evaluator", "Passed", "Not scored", "Score"]
+        if self.report.ruled_score:
+            headings += ["Compared", "Disagreement", "False positives", "False negatives", "Kappa"]
+        rows = []
+        for row in self.report.rows:
+            score, against = row.evaluation.score, row.comparison
+            name = row.evaluation.name + (" (official)" if row.official else "")
+            cells = [name, f"{score.passed:,}/{score.scored:,}", score.errors + score.abstained, rate_text(score.rate)]
+            if against:
+                counts = against.table
+                cells += [counts.total, rate_text(against.error_rate), counts.false_positives, counts.false_negatives]
+                cells.append(coefficient_text(against.kappa))
+            rows.append(cells + ["–"] * (len(headings) - len(cells)))
+        return Table("scores", headings, rows, range(1, len(headings)))
+
+    def _link(self, url: str) -> str:
+        return url if self.linked else ""

@@ -45,6 +45,19 @@ class Report:
         return self.ruled_score if self.progress and self.progress.ruled == self.run.size else None
 
     @property
+    def estimated(self) -> bool:
+        return bool(self.sample and self.sample.partial)
+
+    @property
+    def decided(self) -> int:
+        """How many trajectories are ruled pass or fail."""
+        return self.progress.outcomes["pass"] + self.progress.outcomes["fail"] if self.progress else 0
+
+    def covers_enough(self, comparison: Comparison) -> bool:
+        """An evaluator that answers only the easy cases would otherwise look the best."""
+        return 2 * comparison.table.total >= self.decided
+
+    @property
     def score_bounds(self) -> tuple[float, float] | None:
         """What is certain, whatever the unruled trajectories turn out to be."""
         if not self.progress or not (size := self.run.size - self.progress.undecidable):
@@ -163,7 +176,8 @@ def build_reports(runs: Sequence[Run], audit: Audit) -> list[Report]:
             audit,
             progress[run.pk],
             scores[run.pk],
-            *counts.get(run.pk, (0, 0)),
+            unblinded_labels=counts.get(run.pk, (0, 0))[0],
+            unblinded_items=counts.get(run.pk, (0, 0))[1],
             sample=samples.get(run.pk),
         )
         for run in runs

@@ -96,8 +96,8 @@ def samples_of(audit: Audit, runs: Sequence[Run]) -> dict[int, Sample]:
         [audit.pk],
     ):
         samples[run_id].tables[evaluation_id][name] = stats.Confusion(*table)
-    return {run.pk: samples[run.pk] for run in runs if _speaks_for(samples[run.pk], run)}
+    return {run.pk: samples[run.pk] for run in runs if speaks_for(samples[run.pk], run)}
 
 
-def _speaks_for(sample: Sample, run: Run) -> bool:
+def speaks_for(sample: Sample, run: Run) -> bool:
     return sum(sample.sizes.values()) == run.size and all(sample.rulings[name].total() for name in sample.sizes)

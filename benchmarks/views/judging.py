@@ -61,7 +61,7 @@ def run_judge(request: UserRequest, run_id: int) -> HttpResponseBase:
     answers = AnswersForm(request.POST, request.FILES) if action == "read" else AnswersForm()
     if form.is_valid():
         with refusal_shown_on(form):
-            return _ask(request, run, form)
+            return ask_judge(request, run, form)
     if answers.is_valid():
         upload = answers.cleaned_data["file"]
         with refusal_shown_on(answers), tempfile.NamedTemporaryFile(dir=scratch_folder()) as copy:
@@ -72,7 +72,7 @@ def run_judge(request: UserRequest, run_id: int) -> HttpResponseBase:
     return render(request, "benchmarks/judge.html", {"run": run, "form": form, "answers": answers})
 
 
-def _ask(request: UserRequest, run: Run, form: JudgeForm) -> HttpResponseBase:
+def ask_judge(request: UserRequest, run: Run, form: JudgeForm, only: list[int] | None = None) -> HttpResponseBase:
     given = form.cleaned_data
     judge = judge_named(given["judge"], {name: given[name] for name in ("prompt", "temperature")})
     if request.POST["action"] == "write":
@@ -88,7 +88,7 @@ def _ask(request: UserRequest, run: Run, form: JudgeForm) -> HttpResponseBase:
         raise Refusal("Choose a model.")
     endpoint, model = form.offered[given["model"]]
     limits = {name: given[name] for name in ("repeats", "concurrency", "max_calls", "max_tokens")}
-    return redirect(start_judging(request.user, run, judge, endpoint, model, **limits))
+    return redirect(start_judging(request.user, run, judge, endpoint, model, trajectory_ids=only, **limits))
 
 
 @lead_required

@@ -26,6 +26,7 @@ LEADS = {
     *("search", "search_excerpt"),
     *("errata", "errata_download", "erratum", "run_errata", "trajectory_erratum"),
     *("run_judge", "judge_calls"),
+    *("report_download", "run_ranking", "judge_rulings", "across", "leaderboard"),
     *("cargo_comparisons", "cargo_compare", "cargo_comparison", "run_model_labels"),
     *("cargo", "golden", "golden_item", "golden_download", "run_cargo", "cargo_judged", "cargo_trace"),
     *("api:golden_sets", "api:push_golden", "api:golden", "api:run_cargo"),

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from pathlib import Path
 from typing import Any
 
 from rich.console import RenderableType
@@ -6,14 +7,20 @@ from rich.console import RenderableType
 from adjudication.models import Audit
 from adjudication.reports import Report, build_report
 from adjudication.reports.as_data import report_data
-from adjudication.reports.report import Row, audits_of
+from adjudication.reports.examples import examples_of
+from adjudication.reports.figures import Figures
+from adjudication.reports.published import published_html
+from adjudication.reports.ranking import Ranked, rank_evaluators, ranking_table
+from adjudication.reports.report import audits_of
+from adjudication.reports.table import coefficient_text
+from adjudication.reports.threshold import shortfall
 from adjudication.taxonomy import all_causes
 from benchmarks.actions.examining import examine_now
 from benchmarks.models import Run
 from harnesslab.commands import Command as Base
-from harnesslab.commands import rate_text, table
+from harnesslab.commands import printable, rate_text, table
 from harnesslab.errors import Refusal
-from harnesslab.stats import Estimate
+from harnesslab.text import storable
 
 
 class Command(Base):
@@ -23,12 +30,37 @@ class Command(Base):
         super().add_arguments(parser)
         parser.add_argument("name", metavar="RUN")
         parser.add_argument("--audit", help="its number or name (default: the latest with rulings)")
+        parser.add_argument("--html", metavar="FILE", type=Path, help="also write one self-contained HTML file")
+        parser.add_argument("--names", action="store_true", help="name the annotators in that file")
+        parser.add_argument("--min-agreement", metavar="X", type=float, help="exit 1 below this fraction, such as 0.9")
+        parser.add_argument("--min-kappa", metavar="X", type=float, help="exit 1 below this Cohen's kappa")
+        parser.add_argument("--evaluator", metavar="NAME", help="the one to hold to those (default: the official one)")
 
-    def handle(self, *, name: str, audit: str | None, **options: Any) -> None:
+    def handle(self, *, name: str, audit: str | None, evaluator: str | None, **options: Any) -> None:
+        least = options["min_agreement"], options["min_kappa"]
+        checked = least != (None, None)
+        if not all(value is None or 0 <= value <= 1 for value in least):
+            raise Refusal("A threshold is a fraction from 0 to 1, such as 0.9.")
+        if evaluator and not checked:
+            raise Refusal("--evaluator goes with --min-agreement or --min-kappa.")
         run = Run.objects.named(name)
         examine_now(run)
         report = build_report(run, _audit_named(run, audit) if audit else None)
-        self.answer(report_data(report), *_for_people(report))
+        failure = shortfall(report, evaluator, *least) if checked else ""
+        if path := options["html"]:
+            _write(Path(path), published_html(report, examples_of(report), names=options["names"]))
+            self.note(f"Wrote {path}.")
+        ranking = rank_evaluators(report)
+        self.answer(report_data(report, ranking), *_for_people(report, ranking))
+        if failure:
+            raise Refusal(printable(failure))
+
+
+def _write(path: Path, html: str) -> None:
+    try:
+        path.write_text(storable(html), encoding="utf-8")
+    except OSError as error:
+        raise Refusal(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _audit_named(run: Run, wanted: str) -> Audit:
@@ -39,12 +71,9 @@ def _audit_named(run: Run, wanted: str) -> Audit:
     raise Refusal(f"{run.name} has no audit {wanted!r}; it has {known}.")
 
 
-def _for_people(report: Report) -> list[RenderableType]:
-    headings = ["Evaluator", "Passed", "Errors", "Score"]
-    if report.ruled_score:
-        headings += ["Disagrees", "False pos.", "False neg.", "Kappa"]
-    rows = [_cells(row)[: len(headings)] for row in report.rows]
-    parts: list[RenderableType] = [report.headline, *report.caveats, table(headings, rows)]
+def _for_people(report: Report, ranking: list[Ranked]) -> list[RenderableType]:
+    tables = [Figures(report).table, *([ranking_table(report, ranking)] if len(ranking) > 1 else [])]
+    parts: list[RenderableType] = [report.headline, *report.caveats, *(table(t.headings, t.rows) for t in tables)]
     if report.official and len(pass_k := report.official.evaluation.score.pass_k) > 1:
         parts.append(", ".join(f"pass^{k} {rate_text(estimate)}" for k, estimate in pass_k.items()))
     if report.audit and report.progress:
@@ -57,7 +86,7 @@ def _for_people(report: Report) -> list[RenderableType]:
         if agreement := progress.agreement:
             parts.append(
                 f"Annotators, n = {agreement.items:,}: raw agreement {rate_text(agreement.raw)}, "
-                f"alpha {_coefficient(agreement.alpha)}, Fleiss' kappa {_coefficient(agreement.fleiss)}."
+                f"alpha {coefficient_text(agreement.alpha)}, Fleiss' kappa {coefficient_text(agreement.fleiss)}."
             )
     known = all_causes()
     for row in report.rows:
@@ -65,23 +94,3 @@ def _for_people(report: Report) -> list[RenderableType]:
             causes = ", ".join(f"{known[key].name} {count}" for key, count in row.comparison.causes.most_common())
             parts.append(f"Root causes for {row.evaluation.name}: {causes}.")
     return [*parts, "Intervals are 95%" + ("." if report.sample else ", for performance on similar cases.")]
-
-
-def _cells(row: Row) -> list[object]:
-    score, against = row.evaluation.score, row.comparison
-    name = row.evaluation.name + (" (official)" if row.official else "")
-    own = [name, f"{score.passed:,}/{score.scored:,}", score.errors, rate_text(score.rate)]
-    if not against:
-        return [*own, "–", "–", "–", "–"]
-    wrong = against.table
-    return [
-        *own,
-        rate_text(against.error_rate),
-        wrong.false_positives,
-        wrong.false_negatives,
-        _coefficient(against.kappa),
-    ]
-
-
-def _coefficient(estimate: Estimate | None) -> str:
-    return f"{estimate.value:.2f} ({estimate.low:.2f} to {estimate.high:.2f})" if estimate else "undefined"
