@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from adjudication.models import Stratum as DrawnStratum
 from adjudication.reports.standing import Standing, standings
 from benchmarks.models import Evaluation, Run
-from benchmarks.models.evaluations import WITH_ERRATA
 from harnesslab import bulk, stats
 from harnesslab.stats.sampled import Stratum, stratified_rate
 
@@ -79,7 +78,7 @@ def _corrections(runs: Sequence[Run]) -> dict[int, Evaluation]:
         for one in Evaluation.objects.current().filter(run__in=runs).defer("tally")
         if one.corrects == official[one.run_id]
     ]
-    return {one.run_id: one for one in sorted(found, key=lambda one: one.name.endswith(WITH_ERRATA))}
+    return {one.run_id: one for one in sorted(found, key=lambda one: one.applies_errata)}
 
 
 def _strata_by_position(sampled: list[Standing]) -> dict[tuple[int, int], str]:

@@ -19,6 +19,7 @@ class Example:
     labels: list[tuple[int, str, str]]
     """Each one's queue id, value and note."""
     causes: list[str]
+    findings: list[str]
 
     @property
     def task(self) -> str:
@@ -33,7 +34,7 @@ class Example:
 
 def examples_of(report: Report) -> list[Example]:
     """The first of each kind in the run's order, so that nobody chose them."""
-    if not (report.audit and report.run.official_id):
+    if not (report.audit and report.run.official):
         return []
     entries = report.run.entries.select_related("trajectory").order_by("position")
     kinds = [
@@ -41,7 +42,7 @@ def examples_of(report: Report) -> list[Example]:
         for verdict, ruling in (("pass", "fail"), ("fail", "pass"))
     ]
     chosen = [one for one in chain(*zip_longest(*(kind[:_OF_EACH_KIND] for kind in kinds))) if one]
-    ids, official = [entry.trajectory_id for entry in chosen], report.run.official_id
+    ids, official = [entry.trajectory_id for entry in chosen], report.run.official.pk
     theirs = {"item__audit": report.audit, "item__trajectory__in": ids}
     verdicts = {one.trajectory_id: one for one in Verdict.objects.filter(evaluation=official, trajectory__in=ids)}
     reasons = dict(Ruling.objects.filter(**theirs).order_by("pk").values_list("item__trajectory", "reason"))
@@ -53,6 +54,8 @@ def examples_of(report: Report) -> list[Example]:
         .distinct("assignment")
         .values_list("assignment__item__trajectory", "assignment__queue", "value", "note")
     )
+    doubts = report.run.findings.filter(entry__in=chosen, evaluator=report.run.official.name).order_by("kind", "pk")
+    findings = list(doubts.values_list("entry", "sentence"))
     return [
         Example(
             entry,
@@ -60,6 +63,7 @@ def examples_of(report: Report) -> list[Example]:
             reasons.get(pk, ""),
             sorted((queue, value, note) for own, queue, value, note in latest if own == pk),
             [known[key].name for key in causes.get(pk, [])],
+            [sentence for own, sentence in findings if own == entry.pk],
         )
         for pk, entry in zip(ids, chosen, strict=True)
     ]

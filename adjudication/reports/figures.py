@@ -17,7 +17,7 @@ class Figures:
     linked: bool = True
 
     @cached_property
-    def _charted(self) -> list[Row]:
+    def main_rows(self) -> list[Row]:
         """Corrections of the other evaluators are left to the table."""
         official = self.report.official
         return [
@@ -29,7 +29,7 @@ class Figures:
         report = self.report
         ruled = report.human_score or report.ruled_score
         rows = [charts.Interval(report.judges.capitalize(), ruled, strong=True)] if ruled else []
-        for row in self._charted:
+        for row in self.main_rows:
             on_ruled = ruled and not report.human_score
             score = (row.comparison and row.comparison.evaluator_score) if on_ruled else row.evaluation.score.rate
             if score:
@@ -38,7 +38,7 @@ class Figures:
 
     def errors(self) -> str:
         bars = []
-        for row in self._charted:
+        for row in self.main_rows:
             if row.comparison:
                 url = f"{self.report.items_url}&evaluation={row.evaluation.pk}&against="
                 table = row.comparison.table

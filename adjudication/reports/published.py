@@ -1,6 +1,7 @@
 """A report as one HTML file that loads nothing and links nowhere."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 
 from django.template.loader import render_to_string
@@ -14,11 +15,13 @@ from adjudication.taxonomy import all_causes
 
 
 def published_html(report: Report, examples: Sequence[Example], *, names: bool = False) -> str:
+    report = replace(report, rows=Figures(report).main_rows)
     audit, official = report.audit, report.official
     queues = list(audit.queues.filter(done__gt=0).select_related("annotator").order_by("pk")) if audit else []
     called = {queue.pk: queue.name if names else f"Annotator {n}" for n, queue in enumerate(queues, 1)}
     against, known = official and official.comparison, all_causes()
     ranking = rank_evaluators(report)
+    evaluations = [row.evaluation for row in report.rows]
     context = {
         "report": report,
         "run": report.run,
@@ -29,7 +32,8 @@ def published_html(report: Report, examples: Sequence[Example], *, names: bool =
         "figures": Figures(report, linked=False),
         "ranking": ranking,
         "ranking_table": ranking_table(report, ranking),
-        "has_corrections": any(row.evaluation.corrects for row in report.rows),
+        "corrections": {"errata" if one.applies_errata else "rules" for one in evaluations if one.corrects},
+        "evaluators": sum(not one.row.evaluation.corrects for one in ranking),
         "causes": [known[key] for key, _ in against.causes.most_common()] if against else [],
         "examples": [
             (one, [(called.get(queue, "An annotator"), value, note) for queue, value, note in one.labels])

@@ -111,7 +111,7 @@ def ranking_table(report: Report, ranking: list[Ranked]) -> Table:
                 one.to_best or "–",
             ]
         )
-    headings = ["Rank", "Evaluator", "Compared", "Agreement", "Kappa", "Points over official", "Points over first"]
+    headings = ["Rank", "Evaluator", "Compared", "Agreement", "Kappa", "Against official", "Against first"]
     return Table("ranking", headings, rows, range(2, 7))
 
 

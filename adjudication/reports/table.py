@@ -60,4 +60,4 @@ def coefficient_text(estimate: Estimate | None) -> str:
 
 
 def points_text(estimate: Estimate) -> str:
-    return f"{estimate.value * 100:+.1f} ({estimate.low * 100:+.0f} to {estimate.high * 100:+.0f})"
+    return f"{estimate.value * 100:+.1f} ({estimate.low * 100:+.1f} to {estimate.high * 100:+.1f})"

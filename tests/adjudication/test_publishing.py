@@ -23,7 +23,8 @@ def test_evaluators_are_ranked_with_cases_as_the_unit(db, scratch):
     evaluated(run, "shy", "f")
     evaluated(run, "right", "f" * 8 + "p" * 4)
     ranking = report_json(run)["ranking"]
-    assert [(one["rank"], one["name"]) for one in ranking] == [(1, "right"), (2, run.official.name), (None, "shy")]
+    expected = [(1, "right"), (2, "tau2 (corrected)"), (3, "tau2"), (None, "shy")]
+    assert [(one["rank"], one["name"]) for one in ranking] == expected
     gap = ranking[0]["over_official"]
     assert (gap["value"], gap["n"], gap["clear"]) == (pytest.approx(2 / 3), 3, False)
     with pytest.raises(Refusal, match="only 1 of the 12"):
