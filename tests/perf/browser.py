@@ -10,7 +10,7 @@ from playwright.sync_api import Error, sync_playwright
 # Playwright's own request blocking turns the HTTP cache off, which would slow a product that reloads its page.
 _LOOPBACK_ONLY = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
 _STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text()
-_PATIENCE = 120
+_PATIENCE = 60
 
 
 @contextmanager

@@ -13,27 +13,27 @@ class Row(NamedTuple):
     unit: str
 
 
-def markdown(results, heading):
+def markdown(results, rows, heading):
     """`results` holds each product's samples by row."""
     ours = results.get(HarnessLab.name, {})
     peers = [name for name in results if name != HarnessLab.name] if ours else []
     lines = [[heading, *results, *(f"Ratio to {name}" for name in peers)]]
     lines.append(["---"] * len(lines[0]))
-    for row in dict.fromkeys(row for rows in results.values() for row in rows):
-        figures = [_figure(rows.get(row), row.unit) for rows in results.values()]
+    for row in rows:
+        figures = [_figure(column.get(row), row.unit) for column in results.values()]
         lines.append([row.title, *figures, *(_ratio(results[name].get(row), ours.get(row)) for name in peers)])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def _figure(samples, unit):
     if not samples:
-        return "n/a"
+        return "–"
     middle, low, high = (_number(pick(samples) * _UNITS[unit]) for pick in (median, min, max))
-    return f"{middle} {unit} ({low}–{high}, n={len(samples)})"
+    return f"{middle} {unit} ({low}–{high}, n={len(samples)})" if len(samples) > 1 else f"{middle} {unit}"
 
 
 def _ratio(theirs, ours):
-    return f"{_number(median(theirs) / median(ours))}×" if theirs and ours else "n/a"
+    return f"{_number(median(theirs) / median(ours))}×" if theirs and ours else "–"
 
 
 def _number(value):

@@ -6,11 +6,7 @@ from tests.perf.table import Row
 
 
 def measure(product, browser, options):
-    samples = []
-    for _ in range(options.repeats):
-        product.close()
-        began = time.perf_counter()
-        product.start()
-        samples.append(time.perf_counter() - began)
-        product.settle()
-    return {Row("Start to first page", "s"): samples}
+    product.close()
+    began = time.perf_counter()
+    product.start()
+    return {Row("Start to first page", "s"): [time.perf_counter() - began]}

@@ -1,34 +1,47 @@
 """What a measurement may ask of a product."""
 
-import os
-import subprocess
-import sys
 import time
 from abc import ABC, abstractmethod
-from pathlib import Path
+from typing import NamedTuple
 
 ANNOTATORS = ("browser", "http", "newcomer")  # three labels per item; each measurement has its own queue
 PASSWORD = "only-for-the-benchmark"
-_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "harnesslab-bench"
+PAGE_ROWS, HITS = 50, 30  # as on Harness Lab's pages
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_bytes: int
 
 
 class Product(ABC):
-    """Every annotator's queue holds the whole run in the file's order, so all products show the same trajectories."""
+    """Every annotator's queue holds the whole run in the file's order, so all products show the same trajectories.
+
+    Beyond the methods here, a product has those that its `measurements` call:
+
+        server, first-load  save_and_next(client, annotator, index, value): the requests that its review page makes
+        list                list_page(client, number): the cases on one page of a filtered list
+        search              index_transcripts(): the seconds that took; search(client, word): the cases found
+        export              export(file): its Cost; count_exported(file)
+        storage             stored_bytes(): by "database", "originals" and "search index"
+        jobs                job_seconds(): by kind of job
+    """
 
     name: str
+    measurements: tuple[str, ...]
     shown: str  # a JavaScript function: what identifies the trajectory on screen, or nothing while none is laid out
-    url = None  # while it is running
+    url = pid = None  # once it is running
 
     def __init__(self, run, folder):
         self.run, self.folder = run, folder
 
     @abstractmethod
     def install(self):
-        """Untimed work that is needed once."""
+        """Untimed work, which is kept for the next run."""
 
     @abstractmethod
     def load(self):
-        """Starts afresh with the run ready to review. Returns the seconds that taking the run in cost."""
+        """Starts the product and makes the run ready to review. Returns the Cost of taking the run in."""
 
     @abstractmethod
     def start(self):
@@ -50,26 +63,13 @@ class Product(ABC):
         """Does all that comes before the last key press or click, and returns a function that makes that one."""
 
     @abstractmethod
-    def save_and_next(self, client, annotator, index, value):
-        """Makes the requests that the review page needs to save a label and get the next trajectory."""
-
-    @abstractmethod
     def stored_labels(self, annotator):
         """Pairs of case and value, read from the product's database or files."""
 
+    def lead_cookies(self, browser):
+        """For lists and search, unless those take a key."""
+        return ()
+
     def settle(self):
-        """Lets the workers of a product that has just started finish loading."""
-        if self.url:
-            time.sleep(3)
-
-
-def peer_venv(name, *requirements):
-    """Installs a peer into a venv of its own, once, and returns that venv's bin folder."""
-    venv, wanted = _CACHE / name, "\n".join(requirements)
-    stamp = venv / "installed.txt"
-    if not stamp.exists() or stamp.read_text() != wanted:
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, venv], check=True)
-        subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", venv, *requirements], check=True)
-        stamp.write_text(wanted)
-    return venv / "bin"
+        """Lets the work that follows a start or an import end."""
+        time.sleep(3)
