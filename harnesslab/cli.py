@@ -15,6 +15,7 @@ from django.core.management.base import handle_default_options
 from harnesslab.errors import Refusal
 from harnesslab.local.database import database
 from harnesslab.local.home import Home
+from harnesslab.outages import outage_sentence
 
 _OWN_PACKAGES = ("harnesslab", "benchmarks", "adjudication")
 _HELP = {"-h", "--help"}
@@ -28,6 +29,7 @@ _START_NO_DATABASE = {
     *("check", "collectstatic", "diffsettings", "findstatic", "startapp"),
 }
 _LEAVE_UNMIGRATED = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "squashmigrations", "dbshell"}
+_LEAVE_UNMIGRATED |= {"backup"}  # it saves the site as it is
 
 
 def main() -> None:
@@ -52,6 +54,10 @@ def main() -> None:
     except BrokenPipeError:  # as in `harnesslab report RUN | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
+    except Exception as error:
+        if "--traceback" in sys.argv or not (sentence := outage_sentence(error)):
+            raise
+        sys.exit(sentence)
 
 
 def _dispatch(arguments: list[str]) -> None:
@@ -80,7 +86,7 @@ def _run(name: str, arguments: list[str]) -> None:
     handle_default_options(parsed)
     options = vars(parsed)
     alone = name in _START_NO_DATABASE or not getattr(command, "needs_database", lambda _: True)(options)
-    with nullcontext() if alone else database(migrate=name not in _LEAVE_UNMIGRATED):
+    with nullcontext() if alone else database(migrate=name not in _LEAVE_UNMIGRATED, back_up=name == "migrate"):
         command.execute(*options.pop("args", ()), **options)
 
 

@@ -5,6 +5,10 @@ from typing import Any
 from django.core.files.storage import FileSystemStorage
 
 
+def original_name(sha256: str) -> str:
+    return f"{sha256[:2]}/{sha256}"
+
+
 class DurableFileStorage(FileSystemStorage):
     """A saved file is on disk before the database row that names it is committed."""
 

@@ -17,6 +17,7 @@ from benchmarks.search.indexing import start_indexing
 from harnesslab import cascade
 from harnesslab.accounts.actions import log_event
 from harnesslab.accounts.models import User
+from harnesslab.custody.originals import wait_for_readers
 from harnesslab.errors import Refusal
 from harnesslab.text import counted
 
@@ -130,6 +131,7 @@ def _recount(audits: list[Audit]) -> None:
 @transaction.atomic
 def _remove_stored(artifacts: list[Artifact]) -> None:
     """After the commit, since a file cannot be rolled back. An import may have brought one back by then."""
+    wait_for_readers()
     lock_imports()
     back = set(Artifact.objects.filter(pk__in=[artifact.pk for artifact in artifacts]).values_list("pk", flat=True))
     for artifact in artifacts:

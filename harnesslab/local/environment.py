@@ -80,6 +80,13 @@ def host_name(origin: str) -> str:
     return f"[{name}]" if ":" in name else name
 
 
+def log_format(name: str) -> str:
+    name = name.strip().lower() or "plain"
+    if name not in ("plain", "json"):
+        raise Refusal("HARNESSLAB_LOG must be plain or json.")
+    return name
+
+
 def count_from_environment(variable: str, default: int) -> int:
     text = os.environ.get(variable) or str(default)
     if not text.isdecimal() or not 1 <= int(text) <= _MOST_PROCESSES:

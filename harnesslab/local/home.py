@@ -12,6 +12,7 @@ from harnesslab.errors import Refusal
 
 # A socket's path may have 103 bytes on macOS, and passes through URLs and libpq's comma-separated host list.
 _FITS_A_SOCKET = re.compile(r"[\w./-]{1,75}", re.ASCII)
+_LAYOUT = 1  # raised when a release rearranges the folder
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Home:
     @property
     def logs(self) -> Path:
         return self.path / "logs"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
 
     @property
     def postgres_data(self) -> Path:
@@ -68,6 +73,9 @@ class Home:
         return self.path / "secret-key"
 
     def prepare(self) -> None:
+        layout = stored_text(self.path / "layout")
+        if layout not in ("", *map(str, range(1, _LAYOUT + 1))):
+            raise Refusal(f"{self.path} was written by a newer release of Harness Lab; install that release.")
         try:
             # Under root, Postgres runs as another account, which must pass through to programs installed here.
             self.path.mkdir(mode=0o711 if os.geteuid() == 0 else 0o700, parents=True, exist_ok=True)
@@ -76,6 +84,8 @@ class Home:
             if self.run.stat().st_uid != os.geteuid():
                 raise Refusal(f"{self.path} belongs to another account; use that account or set HARNESSLAB_HOME.")
             self._generate_secret_key()
+            if not layout:
+                (self.path / "layout").write_text(str(_LAYOUT))
         except OSError as error:
             raise Refusal(f"Cannot keep data in {self.path} ({error.strerror}); set HARNESSLAB_HOME.") from error
 

@@ -6,7 +6,6 @@ import os
 import signal
 import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -115,7 +114,7 @@ class Supervisor:
         except SystemExit as stop:
             status = stop.code or 0
         except BaseException:
-            traceback.print_exc()
+            logger.exception("The %s process failed.", child.name)
         finally:
             os._exit(status if isinstance(status, int) else 1)
 

@@ -13,6 +13,7 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.core.management import call_command
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from harnesslab.accounts.actions import first_admin_path
 from harnesslab.errors import Refusal
@@ -21,6 +22,15 @@ from harnesslab.local.home import Home, stored_text
 from harnesslab.local.processes import lock
 
 _THREADS = 8  # per process; each keeps a database connection
+
+
+class _SiteLogger(Logger):
+    """gunicorn's errors can quote an address, so they go through the site's formatter too."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.propagate = True
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -54,6 +64,7 @@ def web_server(listener: socket.socket) -> Callable[[], None]:
         "preload_app": True,
         "graceful_timeout": 5,
         "loglevel": "warning",
+        "logger_class": _SiteLogger,
         "proc_name": "harnesslab",
         "control_socket_disable": True,
     }
