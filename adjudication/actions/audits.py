@@ -105,11 +105,11 @@ def revise_guideline(actor: User | None, audit: Audit, text: str) -> None:
         if len(short) >= _SHORTEST_MODEL_NAME and re.search(rf"(?<!\w){re.escape(short)}(?!\w)", text, re.IGNORECASE):
             raise Refusal(f"The guideline names the model ({short}), which annotators must not learn.")
     audit.refresh_from_db(from_queryset=Audit.objects.select_for_update(no_key=True))
-    if (current := audit.guideline) and current.text == text:
+    if audit.guidelines.filter(version=audit.guideline_version, text=text).exists():
         return
     audit.guideline_version += 1
     audit.save(update_fields=["guideline_version"])
-    audit.guidelines.create(version=audit.guideline_version, text=text, created_by=actor)
+    audit.guideline = audit.guidelines.create(version=audit.guideline_version, text=text, created_by=actor)
 
 
 @transaction.atomic

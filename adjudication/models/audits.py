@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.db.models.functions import Now
@@ -48,7 +50,7 @@ class Audit(models.Model):
     def sampled(self) -> bool:
         return self.design in (Design.SAMPLE, Design.SUSPECTS)
 
-    @property
+    @cached_property
     def guideline(self) -> "Guideline | None":
         return self.guidelines.filter(version=self.guideline_version).first()
 

@@ -6,7 +6,7 @@ from django.test import Client
 def client_of():
     def signed_in(user):
         client = Client()
-        client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+        client.force_login(user, backend="harnesslab.accounts.sessions.ModelBackend")
         return client
 
     return signed_in

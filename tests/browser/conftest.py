@@ -70,7 +70,7 @@ def page_of(chromium, live_server, transactional_db, console):
         context.on("weberror", lambda failure: console.errors.append(f"Uncaught: {failure.error}"))
         if person:
             client = Client()
-            client.force_login(person, "django.contrib.auth.backends.ModelBackend")
+            client.force_login(person, "harnesslab.accounts.sessions.ModelBackend")
             name = settings.SESSION_COOKIE_NAME
             context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
         page = context.new_page()

@@ -94,7 +94,7 @@ def test_two_thousand_steps_load_as_they_come_near(page_of, outsider, scratch):
 def test_first_load_of_every_livemcpbench_item_is_light(page_of, outsider, client):
     """Chromium loads the heaviest item. Its static files, with each item's own requests, bound all the others."""
     queue = audit_of(corpus("livemcpbench/sonnet-4"), [outsider]).queues.get()
-    client.force_login(outsider, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(outsider, "harnesslab.accounts.sessions.ModelBackend")
 
     def weight(body):
         return len(gzip.compress(body, 6))

@@ -71,7 +71,7 @@ def test_a_model_splits_an_item_once_and_its_requests_are_kept(run, golden, admi
     assert len(server.requests) == 3
     assert GoldenVersion.objects.named("help", 2).item("refund").points == [Point("step", "Call the bank.")]
     verdict = evaluation.verdicts.get(trajectory__entries__case="right")
-    client.force_login(admin, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(admin, "harnesslab.accounts.sessions.ModelBackend")
     assert "missing" in client.get(f"/cargo/judged/{evaluation.pk}/{verdict.trajectory_id}/").text
     assert b"flagged_by_code" in json.dumps(server.requests[-1].body).encode() and verdict.calls.packed
 

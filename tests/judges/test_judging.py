@@ -121,6 +121,6 @@ def test_batch_files_go_out_and_come_back_in_any_order(run, tmp_path):
 
 
 def test_only_admins_launch(run, server, client, lead):
-    client.force_login(lead, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(lead, "harnesslab.accounts.sessions.ModelBackend")
     form = {"action": "start", "judge": "rubric", "repeats": 1, "model": "scripted: scripted"}
     assert client.post(f"/runs/{run.pk}/judge/", form).status_code == 403

@@ -71,7 +71,7 @@ def password_change(request: UserRequest) -> HttpResponse:
 
 
 def _enter(request: HttpRequest, user: User) -> HttpResponse:
-    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    auth.login(request, user, backend="harnesslab.accounts.sessions.ModelBackend")
     return redirect("home")
 
 
