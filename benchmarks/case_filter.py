@@ -7,11 +7,28 @@ from benchmarks.diagnostics.kinds import KINDS
 from benchmarks.health import PART_OUTCOMES, PART_TITLES, Health
 from benchmarks.models import Checkup, Entry, Evaluation, Run
 from benchmarks.models.evaluations import in_order
+from harnesslab import bulk
 from harnesslab.forms import FilterForm, any_or
 
 _TOOL_ERRORS = "tool errors"
 _OUTCOMES = [(name, name) for name in ("pass", "fail", "error", "abstain")]
 _PARTS = [(f"{part}:{outcome}", f"{part}: {outcome}") for part in PART_TITLES for outcome in PART_OUTCOMES]
+
+
+def _distinct(table: str, column: str, owner: str) -> str:
+    """SQL for an array of a column's values. It hops along an index from each to the next, and reads no other row."""
+    first = f"SELECT min({column}) FROM {table} WHERE {owner} AND {column} > ''"
+    return f"""array(WITH RECURSIVE found (value) AS (
+                   {first} UNION ALL SELECT ({first} AND {column} > value) FROM found WHERE value IS NOT NULL)
+               SELECT value FROM found WHERE value IS NOT NULL)"""
+
+
+def _categories_and_problems(run: Run, evaluation: Evaluation | None) -> tuple[list[str], list[str]]:
+    categories, official = (_distinct("benchmarks_entry", name, "run_id = %(run)s") for name in ("category", "problem"))
+    own = _distinct("benchmarks_verdict", "problem", "evaluation_id = %(evaluation)s")
+    ids = {"run": run.pk, "evaluation": evaluation.pk if evaluation else 0}
+    ((named, problems),) = bulk.query(f"SELECT {categories}, {official} || {own}", ids)
+    return sorted(named), sorted(set(problems))
 
 
 class CaseFilter(FilterForm):
@@ -30,11 +47,8 @@ class CaseFilter(FilterForm):
         super().__init__(data)
         self.run = run
         self.evaluations = {str(evaluation.pk): evaluation for evaluation in evaluations}
-        kinds = list(run.entries.values_list("category", "problem").distinct())
-        categories, problems = (sorted({kind[column] for kind in kinds} - {""}) for column in (0, 1))
         asked = self.evaluations.get(data.get("evaluation"))
-        if asked and asked.pk != run.official_id:
-            problems = sorted({*problems, *asked.verdicts.values_list("problem", flat=True).distinct()} - {""})
+        categories, problems = _categories_and_problems(run, asked)
         checkup = Checkup.objects.filter(run=run).select_related("job").first() or Checkup(run=run)
         self.health = Health(run, checkup, evaluations, asked or self.evaluations.get(str(run.official_id)))
         found = {kind for _, kind, _ in checkup.totals.get("findings", [])} | {data.get("finding")}

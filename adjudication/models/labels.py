@@ -63,7 +63,11 @@ class Assignment(models.Model):
             models.UniqueConstraint(fields=["queue", "position"], name="one_item_per_position"),
             models.UniqueConstraint(fields=["item", "queue"], name="item_once_per_queue"),
         ]
-        indexes = [models.Index(fields=["queue", "skips", "position"], condition=Q(value=""), name="waiting_work")]
+        indexes = [
+            models.Index(fields=["queue", "skips", "position"], condition=Q(value=""), name="waiting_work"),
+            models.Index(fields=["queue"], include=["seconds"], condition=~Q(value=""), name="finished_work"),
+            models.Index(fields=["item"], condition=Q(unblinded=True), name="unblinded_work"),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("review", args=[self.queue_id, self.position])

@@ -81,6 +81,9 @@ class Verdict(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "trajectory"], name="one_verdict_each")]
+        indexes = [
+            models.Index(fields=["evaluation", "problem"], condition=models.Q(problem__gt=""), name="verdict_problems")
+        ]
 
     @cached_property
     def evidence(self) -> records.Evidence:

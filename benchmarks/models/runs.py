@@ -9,6 +9,7 @@ from django.urls import reverse
 from benchmarks import codec, trajectory
 from harnesslab.errors import Refusal
 from harnesslab.jobs.models import Job
+from harnesslab.storage import original_name
 
 if TYPE_CHECKING:
     from benchmarks.models.evaluations import Evaluation
@@ -41,7 +42,7 @@ class Artifact(models.Model):
 
     @property
     def storage_name(self) -> str:
-        return f"{self.sha256[:2]}/{self.sha256}"
+        return original_name(self.sha256)
 
 
 class Trajectory(models.Model):
@@ -168,7 +169,11 @@ class Entry(models.Model):
             models.UniqueConstraint(fields=["run", "case", "trial", "suite"], name="one_trajectory_per_trial"),
             models.UniqueConstraint(fields=["trajectory", "run"], name="trajectory_once_per_run"),
         ]
-        indexes = [models.Index(fields=["run", "position"], name="entries_in_order")]
+        indexes = [
+            models.Index(fields=["run", "position"], name="entries_in_order"),
+            models.Index(fields=["run", "category"], condition=models.Q(category__gt=""), name="entry_categories"),
+            models.Index(fields=["run", "problem"], condition=models.Q(problem__gt=""), name="entry_problems"),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("trajectory", args=[self.run_id, self.trajectory_id])
