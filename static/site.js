@@ -38,6 +38,11 @@ document.addEventListener("keydown", (event) => {
     event.target.blur();
     return document.querySelector("[data-home]")?.focus({ preventScroll: true });
   }
+  const menu = event.key === "Escape" && document.querySelector("details.menu[open]");
+  if (menu) {
+    menu.open = false;
+    return menu.querySelector("summary").focus();
+  }
   const key = modified ? `mod+${event.key}` : event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (event.altKey || event.isComposing || (typing && !modified) || document.querySelector("dialog[open]")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]:not([inert] *)`);

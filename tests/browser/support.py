@@ -48,6 +48,13 @@ def go(page, key):
         press(page, key)
 
 
+def more(page, bar, name):
+    """Follows a link in the More menu of the "Site" or the "Run" bar."""
+    navigation = page.get_by_role("navigation", name=bar, exact=True)
+    navigation.get_by_text("More", exact=True).click()
+    navigation.get_by_role("link", name=name, exact=True).click()
+
+
 def tab_to(page, control):
     target = control.element_handle()
     for _ in range(60):

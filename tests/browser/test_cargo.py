@@ -6,12 +6,13 @@ from adjudication.models import Audit
 from benchmarks.models import Sighting
 from harnesslab.jobs.models import Job
 from harnesslab.jobs.shift import run_here
+from tests.browser.support import more
 from tests.cargo_site.conftest import GOLDEN, by_words, lines, run  # noqa: F401
 
 
 def test_from_a_golden_set_to_an_audit_of_abstentions(page_of, lead, annotators, run, tmp_path):  # noqa: F811
     page = page_of(lead, "/runs/")
-    page.get_by_role("link", name="CARGO").click()
+    more(page, "Site", "CARGO")
     page.get_by_label("File").set_input_files(lines(tmp_path / "help.jsonl", GOLDEN))
     page.get_by_role("button", name="Save golden set").click()
     page.get_by_role("link", name="refund").click()

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from harnesslab.jobs.models import Job
 from harnesslab.jobs.shift import run_here
+from tests.browser.support import more
 from tests.cargo_bench.conftest import files, scripted  # noqa: F401
 from tests.cargo_bench.test_model_labels import annotating
 from tests.judges.conftest import refunds
@@ -26,7 +27,7 @@ def test_an_admin_compares_judges_and_has_models_label_a_run(page_of, admin, ser
 
     server.script = annotating
     page.goto(refunds(tmp_path).get_absolute_url())
-    page.get_by_role("link", name="Model labels").click()
+    more(page, "Run", "Model labels")
     page.screenshot(path=tmp_path / "labels.png")
     page.get_by_role("button", name="Start labelling").click()
     page.wait_for_url("**/jobs/*/")

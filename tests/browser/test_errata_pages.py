@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from benchmarks.actions.examining import examine_now
+from tests.browser.support import more
 from tests.errata.test_errata import run_of
 
 
@@ -18,7 +19,7 @@ def test_a_lead_corrects_a_case_and_sends_the_file(page_of, lead, scratch):
     expect(page.get_by_text("0 unreliable and 1 undecided left out")).to_be_visible()
     page.get_by_role("link", name="Affected cases").click()
     expect(page.locator("#cases tbody tr")).to_have_count(1)
-    page.get_by_role("link", name="Errata", exact=True).click()
+    more(page, "Site", "Errata")
     with page.expect_download() as started:
         page.get_by_role("link", name="Download errata").click()
     page.get_by_label("Errata file").set_input_files(started.value.path())
