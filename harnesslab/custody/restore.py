@@ -53,12 +53,17 @@ def _fill(reader: Reader, written: list[str]) -> None:
     older = set(reader.manifest.migrations) != schema.applied()
     if older:
         tables.drop_all()
-        executor = MigrationExecutor(connection)
-        executor.migrate([name for name in reader.manifest.migrations if name in executor.loader.graph.nodes])
+        _create_tables(set(reader.manifest.migrations))
     _load_tables(reader)
     _store_originals(reader, written)
     if older:
         schema.migrate()
+
+
+def _create_tables(migrations: schema.Migrations) -> None:
+    executor = MigrationExecutor(connection)
+    whole = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate([], [(step, back) for step, back in whole if (step.app_label, step.name) in migrations])
 
 
 def _load_tables(reader: Reader) -> None:
