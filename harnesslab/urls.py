@@ -7,6 +7,7 @@ from harnesslab.health import health
 
 # Without its CSRF decorator, which would read the whole body of a refused upload.
 handler403 = unwrap(permission_denied)
+handler500 = "harnesslab.middleware.server_error"
 
 urlpatterns = [
     path("health/", health, name="health"),

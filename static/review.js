@@ -156,6 +156,7 @@ async function post(action, body) {
     throw new Error("The server did not answer.");
   }
   if (reply.status === 409) throw new Error((await reply.json()).detail);
+  if (reply.status === 503) throw new Error((await reply.json().catch(() => ({}))).detail ?? "The server is unavailable.");
   if (reply.status === 404) throw new Error("This item is no longer in your queue.");
   const signedOut = reply.status === 401 || reply.status === 403;
   throw Object.assign(new Error(signedOut ? "You are signed out." : `The server failed (${reply.status}).`), { signedOut });

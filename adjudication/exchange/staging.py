@@ -13,10 +13,12 @@ from adjudication.exchange.catalogue import BY_MODEL, RECORD_TYPES
 from adjudication.exchange.record_type import RecordType, is_person, target_of
 from adjudication.exchange.schema import column_type, converters, line_struct
 from benchmarks.formats.export import MARK, VERSION
+from benchmarks.formats.json_stream import MAX_BRACKETS, too_crowded
 from benchmarks.formats.reading import BadFile, SourceFile
 from harnesslab import bulk
 
 LONGEST_LINE = 200_000_000
+_MOST_BRACKETS = 3 * MAX_BRACKETS  # a stored record can have more than its source had
 _CUT_OFF = "this export is cut off, so none of it was imported; export it again."
 
 
@@ -79,6 +81,8 @@ def _lines(file: SourceFile) -> Iterator[tuple[int, str]]:
             for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
                 if len(line) == LONGEST_LINE:
                     raise BadFile(file, f"line {number:,} is longer than {LONGEST_LINE:,} characters.")
+                if too_crowded(line, _MOST_BRACKETS):
+                    raise BadFile(file, f"line {number:,} has more than {_MOST_BRACKETS:,} opening brackets.")
                 file.on_read(len(line))
                 if not line.isspace():
                     yield number, line

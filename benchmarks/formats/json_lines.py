@@ -6,7 +6,7 @@ from typing import Any, TypedDict, TypeVar
 
 import msgspec
 
-from benchmarks.formats.json_stream import DECODER, MAX_NESTING, too_deep
+from benchmarks.formats.json_stream import CROWDED, DECODER, MAX_NESTING, too_crowded, too_deep
 from benchmarks.formats.reading import BadFile, SourceFile
 from benchmarks.formats.text_lines import text_lines
 
@@ -53,6 +53,8 @@ def shaped(file: SourceFile, value: Any, shape: type[T], place: str) -> T:
 
 
 def _decode(file: SourceFile, line: str, number: int, strictly: Callable[[str], Any] = _decode_strictly) -> Any:
+    if too_crowded(line):
+        raise BadFile(file, f"{CROWDED} in line {number}.")
     try:
         return decode_whole(line, strictly)
     except json.JSONDecodeError as error:

@@ -14,6 +14,9 @@ from benchmarks.formats.reading import BadFile, SourceFile
 
 MAX_RECORD_CHARACTERS = 64_000_000
 MAX_NESTING = 200
+MAX_BRACKETS = 2_000_000
+"""In one record. An empty list takes twenty times its text in memory, so length alone is no bound."""
+CROWDED = f"is over the limit of {MAX_BRACKETS:,} opening brackets"
 CHUNK_BYTES = 1 << 19
 
 # The standard decoder, unlike the faster ones, accepts the NaN and lone surrogates that Python harnesses write.
@@ -172,6 +175,8 @@ class JsonStream:
     def _check_size(self, characters: int) -> None:
         if characters > MAX_RECORD_CHARACTERS:
             raise self._fault(f"is over the limit of {MAX_RECORD_CHARACTERS:,} characters in {self._place}")
+        if characters > MAX_BRACKETS and too_crowded(self._text[self._position : self._position + characters]):
+            raise self._fault(f"{CROWDED} in {self._place}")
 
     def _cut_off(self) -> BadFile:
         return self._fault(f"is cut off in {self._place}")
@@ -181,6 +186,10 @@ class JsonStream:
 
     def _fault(self, cause: str) -> BadFile:
         return BadFile(self._file, f"{cause}.")
+
+
+def too_crowded(text: str, limit: int = MAX_BRACKETS) -> bool:
+    return len(text) > limit and text.count("[") + text.count("{") > limit
 
 
 def too_deep(value: Any) -> bool:

@@ -16,6 +16,7 @@ from benchmarks.formats.workbooks import open_sheets
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
+_MAX_SEPARATORS = 4_000_000  # in one row; a short cell takes twenty times its text in memory
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _Numbered = Iterator[tuple[int, list[str]]]
 
@@ -125,10 +126,20 @@ def _below(
 
 
 def _csv_rows(file: SourceFile, separator: str) -> _Numbered:
-    number = 0
-    table = csv.reader(text_lines(file, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    number = separators = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal separators
+        for line in text_lines(file, newline=""):
+            separators += line.count(separator)
+            if separators > _MAX_SEPARATORS:
+                raise BadFile(file, f"is over the limit of {_MAX_SEPARATORS:,} separators in row {number + 1}.")
+            yield line
+
+    table = csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for number, cells in enumerate(table, 1):
+            separators = 0
             yield number, cells
     except csv.Error as error:
         raise BadFile(file, f"is cut off or wrongly quoted in row {number + 1} ({error}).") from error

@@ -40,4 +40,5 @@ for router in ROUTERS:
 _routes = path(ROOT.lstrip("/"), api.urls)
 for _route in _routes.url_patterns:
     login_not_required(_route.callback)  # type: ignore[type-var]
+handler500 = "harnesslab.middleware.server_error"
 urlpatterns = [_routes, *urls.urlpatterns]

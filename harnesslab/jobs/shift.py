@@ -24,6 +24,7 @@ from harnesslab.jobs import ledger
 from harnesslab.jobs.kinds import Live, Stopped, TryAgain, kind_named
 from harnesslab.jobs.models import Job, Lease, Unit
 from harnesslab.jobs.sweeper import send, wanted_leases
+from harnesslab.outages import outage_sentence
 
 _ROUND_SECONDS = 0.5
 _TURN_SECONDS = 5
@@ -118,9 +119,8 @@ class Shift:
             ledger.fail(job, unit, str(refusal), final=True)
         except Exception as error:
             logger.exception("job %s, unit %r", job.pk, unit.key)
-            ledger.fail(
-                job, unit, f"An unexpected {type(error).__name__} stopped it; the worker's log has the details."
-            )
+            unexpected = f"An unexpected {type(error).__name__} stopped it; the worker's log has the details."
+            ledger.fail(job, unit, outage_sentence(error) or unexpected)
         else:
             ledger.succeed(job, unit, output)
 

@@ -1,104 +1,15 @@
 """Judge jobs on a served site with real workers, while its processes, its broker and its endpoint fail."""
 
-import json
 import os
-import re
-import shutil
 import signal
 import subprocess
-import threading
 import time
-from collections import Counter
 
 import pytest
-import redis
 
-from tests.formats.samples import live_record
-from tests.llm_server import LLMServer, Reply
+from tests.faults.lab import ANSWERED_FIRST, CASES, CONCURRENCY, record
+from tests.llm_server import Reply
 from tests.site import Site, eventually
-
-CASES = range(24)
-ANSWERED_FIRST, CONCURRENCY = 8, 4
-
-
-def record(case):
-    messages = [{"role": "user", "content": f"Do case-{case}."}, {"role": "assistant", "content": "Done."}]
-    return live_record(task_id=str(case), Question=f"Do case-{case}.", messages=messages)
-
-
-def right_outcome(case):
-    return "fail" if case % 3 else "pass"
-
-
-class Judge:
-    """Answers the first few cases at once and holds the others until `gate` opens, so a fault lands mid-job."""
-
-    def __init__(self):
-        self.gate, self.asked, self.faults = threading.Event(), [], {}
-
-    def __call__(self, request):
-        case = int(re.search(r"case-(\d+)", request.text)[1])
-        self.asked.append(case)
-        if case >= ANSWERED_FIRST:
-            self.gate.wait()
-        fault = self.faults.get(case, lambda times: None)(self.asked.count(case))
-        return fault or Reply(json.dumps({"reason": "Scripted.", "verdict": right_outcome(case)}), delay=0.05)
-
-    @property
-    def asked_again(self):
-        return {case: times for case, times in Counter(self.asked).items() if times > 1}
-
-
-class Lab:
-    def __init__(self, site, server):
-        self.site, self.server = site, server
-        code = "from tests.faults.job_driver import answer; answer()"
-        self._driver = site.start("shell", "--no-imports", "-c", code, stdin=subprocess.PIPE)
-        self.broker = redis.Redis(unix_socket_path=str(site.home.broker_socket))
-
-    def ask(self, *call):
-        print(json.dumps(call), file=self._driver.stdin, flush=True)
-        return json.loads(self._driver.stdout.readline() or pytest.fail(self._driver.stderr.read()))
-
-    def half_done(self):
-        job = self.ask("judge", "patient", CONCURRENCY)
-        asked = ANSWERED_FIRST + CONCURRENCY
-        eventually(lambda: self.ask("facts", job)["ended"] == ANSWERED_FIRST and len(self.server.script.asked) == asked)
-        return job
-
-    def wait_for(self, job):
-        eventually(lambda: self.ask("facts", job)["state"] not in ("queued", "running"))
-        assert self.ask("facts", job)["state"] == "done"
-
-    def finish(self, job, errors=()):
-        """Every case ends with one verdict, its own, and the totals count each once."""
-        self.server.script.gate.set()
-        self.wait_for(job)
-        expected = [[case, "error" if case in errors else right_outcome(case)] for case in CASES]
-        outcomes = [outcome for _, outcome in expected]
-        assert self.ask("verdicts", job) == [expected, [outcomes.count(one) for one in ("pass", "fail", "error")]]
-        assert self.ask("facts", job)["ended"] == len(CASES)
-
-
-@pytest.fixture(scope="module")
-def served(migrated_home):
-    home = shutil.copytree(migrated_home, f"{migrated_home}-faults")
-    try:
-        with LLMServer() as server, Site(home) as site:
-            (site.home.path / "config.toml").write_text(server.toml("patient") + server.toml("hasty", timeout=1))
-            site.env["HARNESSLAB_LEASE_SECONDS"] = "3"
-            lab = Lab(site.serve(), server)
-            lab.wait_for(lab.ask("upload", "cases", [record(case) for case in CASES]))
-            yield lab
-    finally:
-        shutil.rmtree(home)
-
-
-@pytest.fixture
-def judge(served):
-    served.server.script = script = Judge()
-    yield script
-    script.gate.set()
 
 
 def test_a_repeated_message_asks_nothing_twice(served, judge):

@@ -11,7 +11,7 @@ import msgspec
 from benchmarks.formats.archives import Archive
 from benchmarks.formats.inspect_ai.shapes import Header, Sample
 from benchmarks.formats.json_lines import decode_whole
-from benchmarks.formats.json_stream import MAX_RECORD_CHARACTERS, JsonStream, open_json
+from benchmarks.formats.json_stream import MAX_RECORD_CHARACTERS, JsonStream, open_json, too_crowded
 from benchmarks.formats.reading import BadFile, SourceFile
 
 _HEADERS = ("header.json", "_journal/start.json")  # an unfinished log has only the second
@@ -60,7 +60,8 @@ def _member(archive: Archive, name: str, shape: type[T]) -> T:
     data = archive.read(name)
     if len(data) <= MAX_RECORD_CHARACTERS:
         with suppress(ValueError, RecursionError):  # the slower stream reads other encodings, and words the faults
-            return msgspec.convert(decode_whole(data.decode()), shape)
+            if not too_crowded(text := data.decode()):
+                return msgspec.convert(decode_whole(text), shape)
     stream = JsonStream(archive.file, io.BytesIO(data), progress=False)
     value = stream.value(shape, repr(name[-200:]))
     stream.finish()

@@ -1,5 +1,6 @@
 import logging
 import socket
+import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from functools import partial
@@ -62,5 +63,9 @@ def _without(listener: socket.socket, run: Callable[[], None]) -> None:
 
 def _tend(home: Home, postgres: Postgres | None) -> None:
     home.link_short_path()  # it lies in /tmp, which some systems clean
-    if postgres and postgres.revive():
-        logger.warning("PostgreSQL stopped, and has been started again.")
+    try:
+        if postgres and postgres.revive():
+            logger.warning("PostgreSQL stopped, and has been started again.")
+    except Refusal as refusal:  # as on a full disk, which may be freed
+        logger.warning("%s Trying again.", refusal)
+        time.sleep(1)
