@@ -1,6 +1,8 @@
 # Needs Python 3.11 or newer. Pass options with ARGS, as in `make run ARGS="--port 9000"`.
 PYTHON ?= $(shell for name in python3 python3.11 python3.12 python3.13 python3.14; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+# Without cached bytecode, every command and worker would compile the project again.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
@@ -13,7 +15,7 @@ run: install
 
 test: .venv/installed-dev
 	@$(BIN)/python -m harnesslab.local.system_packages --all
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 # Times Harness Lab beside its peers; ARGS=--help lists the options.
 bench: .venv/installed-dev
