@@ -58,7 +58,7 @@ class RequestLogMiddleware:
         started = time.perf_counter()
         response = self.get_response(request)
         if (request.path, response.status_code) != ("/health/", 200):
-            fields = {"method": request.method, "path": request.path, "status": response.status_code}
+            fields: dict[str, object] = {"method": request.method, "path": request.path, "status": response.status_code}
             fields["milliseconds"] = round((time.perf_counter() - started) * 1000, 1)
             _requests.info("request", extra={"fields": fields})
         return response

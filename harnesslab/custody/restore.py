@@ -72,6 +72,7 @@ def _load_tables(reader: Reader) -> None:
     if {name: sorted(table.columns) for name, table in saved.items()} != expected:
         raise archive.damaged(reader.source, "its tables are not those of the release that it names")
     bulk.execute(f"TRUNCATE {tables.quoted(tables.names())} RESTART IDENTITY")
+    bulk.execute("SET CONSTRAINTS ALL DEFERRED")  # migrations leave some immediate
     _switch_triggers("DISABLE")  # what they wrote the first time is in the backup
     for name, table in saved.items():
         tables.rows_in(name, table.columns, reader.chunks(archive.table_member(name), table.content))
