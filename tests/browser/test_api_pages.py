@@ -5,7 +5,7 @@ from harnesslab.api.urls import api
 
 def test_a_token_is_made_and_revoked_and_the_reference_lists_every_operation(page_of, lead):
     page = page_of(lead, "/runs/")
-    page.locator(".menu summary").click()
+    page.locator(".top > .menu summary").click()
     page.get_by_role("link", name="API tokens").click()
     page.get_by_label("What will use it?").fill("Nightly <b>CI</b>")
     page.get_by_role("button", name="Create token").click()
