@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from harnesslab.config import load_config
 from tests.browser.conftest import chromium, console  # noqa: F401
+from tests.browser.support import more
 from tests.browser.test_upload import page  # noqa: F401
 from tests.llm_server import LLMServer, Reply
 
@@ -42,7 +43,7 @@ def test_bfcl_is_launched_retried_and_repeated(page, site, tmp_path):  # noqa: F
         assert site.json("report", "first")["evaluators"][0]["passed"] == 1
 
         model.script, asked = agent, len(model.requests)
-        page.get_by_role("link", name="Retry or repeat").click()
+        more(page, "Run", "Retry or repeat")
         expect(page.get_by_label("Infrastructure errors (1)")).to_be_checked()
         see("retry")
         start("Retry")
