@@ -11,7 +11,9 @@ from tests.perf.memory import pss
 from tests.perf.products.product import ANNOTATORS, HITS, PAGE_ROWS, PASSWORD, Cost, Product
 from tests.perf.products.servers import PeerServer, bare_environment
 
-_GUNICORN = "--bind {socket} --workers 1 --threads 4 --timeout 0 --graceful-timeout 2 --no-control-socket timed_potato:app"
+_GUNICORN = (
+    "--bind {socket} --workers 1 --threads 4 --timeout 0 --graceful-timeout 2 --no-control-socket timed_potato:app"
+)
 _ADMIN = {"X-API-Key": PASSWORD}
 _VERSION = "2.12.1"
 _CONFIG = {
