@@ -23,7 +23,8 @@ class Run:
     cases: list[str]  # in the file's order
 
 
-def run_of(size):
+def run_of(size, folder=None):
+    """Made in `folder`, or else kept in the cache."""
     real = next(_JUDGED.glob("*.json"), None)
     if not real:
         sys.exit(f"There is no LiveMCPBench run in {_JUDGED}; set HARNESSLAB_CORPUS.")
@@ -38,7 +39,10 @@ def run_of(size):
 
     makers = [real.read_bytes(), b"" if size == REAL_SIZE else _SCALE.read_bytes()]
     makers += [inspect.getsource(function).encode() for function in (_convert, _turns)]
-    folder = cached(f"data-{size}", hashlib.sha256(b"".join(makers)).hexdigest(), build)
+    if folder:
+        build(folder)
+    else:
+        folder = cached(f"data-{size}", hashlib.sha256(b"".join(makers)).hexdigest(), build)
     run = Run(file_in(folder), folder / "dialogues.jsonl", json.loads((folder / "cases.json").read_text()))
     assert len(set(run.cases)) == size
     return run
