@@ -9,16 +9,17 @@ from adjudication.taxonomy import all_causes
 from benchmarks.models import Entry, Verdict
 from harnesslab.forms import FilterForm, any_or
 
-_WRONG = Q(verdict="pass", outcome="fail") | Q(verdict="fail", outcome="pass")
-_DECIDED = Q(outcome__in=["pass", "fail"])
-_COMPARED = _DECIDED & Q(verdict__in=["pass", "fail"])
+_DECIDED = ["pass", "fail"]
+_SAME = Q(outcome=OuterRef("outcome"))
+_UNSCORED = "unscored"
+# A title, the rulings that it takes, and a test of the pass or fail verdict.
 _AGAINST = {
-    "wrong": ("disagrees", _WRONG),
-    "false_positive": ("false positive", Q(verdict="pass", outcome="fail")),
-    "false_negative": ("false negative", Q(verdict="fail", outcome="pass")),
-    "right": ("agrees", _DECIDED & Q(verdict=F("outcome"))),
-    "compared": ("agrees or disagrees", _COMPARED),
-    "unscored": ("could not score", _DECIDED & (Q(verdict=None) | Q(verdict__in=["error", "abstain"]))),
+    "wrong": ("disagrees", _DECIDED, ~_SAME),
+    "false_positive": ("false positive", ["fail"], Q(outcome="pass")),
+    "false_negative": ("false negative", ["pass"], Q(outcome="fail")),
+    "right": ("agrees", _DECIDED, _SAME),
+    "compared": ("agrees or disagrees", _DECIDED, Q()),
+    _UNSCORED: ("could not score", _DECIDED, Q()),
 }
 _MARKS = {
     "split": ("labels differ", Q(passes__gt=0, fails__gt=0) | Q(unsures__gt=0, votes__gt=F("unsures"))),
@@ -49,13 +50,15 @@ class ItemFilter(FilterForm):
         runs = list(audit.runs.values_list("pk", "name"))
         self.several_runs = len(runs) > 1
         self.offer("run", any_or(runs), hidden=not self.several_runs)
-        named = [(e.pk, f"{e.name} on {e.run}" if self.several_runs else e.name) for e in evaluations_of(audit)]
+        evaluations = evaluations_of(audit)
+        self._only_official = evaluations[0].run.official_id if evaluations and not self.several_runs else None
+        named = [(e.pk, f"{e.name} on {e.run}" if self.several_runs else e.name) for e in evaluations]
         self.offer("evaluation", [("", "official"), *named])
         self.offer("cause", any_or([(NO_CAUSE, "none yet"), *((c.key, c.name) for c in self.causes.values())]))
         self.is_valid()
 
     def items(self) -> QuerySet[Item]:
-        items = self.audit.items.alias(**self._comparison(), votes=F("passes") + F("fails") + F("unsures"))
+        items = self.audit.items.alias(votes=F("passes") + F("fails") + F("unsures"))
         if self.errors:
             return items.order_by("pk").none()
         chosen = self.cleaned_data
@@ -66,11 +69,12 @@ class ItemFilter(FilterForm):
         if chosen["ruling"]:
             items = items.filter(outcome=chosen["ruling"])
         if chosen["against"]:
-            items = items.filter(_AGAINST[chosen["against"]][1])
+            items = items.filter(self._against(chosen["against"]))
         if chosen["cause"] == NO_CAUSE:
-            items = items.filter(_WRONG & Q(causes=None))
+            items = items.filter(self._against("wrong"), ~Exists(self._diagnosis()))
         elif chosen["cause"]:
-            items = items.filter(_WRONG & Q(causes__contains=[chosen["cause"]]))
+            diagnosed = self._diagnosis().filter(causes__contains=[chosen["cause"]])
+            items = items.filter(self._against("wrong"), Exists(diagnosed))
         if chosen["mark"]:
             items = items.filter(_MARKS[chosen["mark"]][1])
         return items.order_by("pk")
@@ -78,15 +82,26 @@ class ItemFilter(FilterForm):
     def shown(self) -> QuerySet[Item]:
         entry = Entry.objects.filter(run=OuterRef("run"), trajectory=OuterRef("trajectory"))
         return Item.objects.annotate(
-            **self._comparison(),
+            verdict=Subquery(self._verdict().values("outcome")),
+            causes=Subquery(self._diagnosis().values("causes")),
             title=F("trajectory__title"),
             run_name=F("run__name"),
             case=Subquery(entry.values("case")),
             trial=Subquery(entry.values("trial")),
         )
 
-    def _comparison(self) -> dict[str, Subquery]:
-        evaluation = self.cleaned_data.get("evaluation") or OuterRef("run__official")
-        verdict = Verdict.objects.filter(evaluation=evaluation, trajectory=OuterRef("trajectory"))
-        diagnosis = Diagnosis.objects.filter(evaluation=evaluation, item=OuterRef("pk"), current=True)
-        return {"verdict": Subquery(verdict.values("outcome")), "causes": Subquery(diagnosis.values("causes"))}
+    def _against(self, key: str) -> Q:
+        """EXISTS lets Postgres join once, where a subquery's value is looked up item by item."""
+        _, rulings, test = _AGAINST[key]
+        said = Exists(self._verdict().filter(test, outcome__in=_DECIDED))
+        return Q(~said if key == _UNSCORED else said, state=State.RULED, outcome__in=rulings)
+
+    def _verdict(self) -> QuerySet[Verdict]:
+        return Verdict.objects.filter(evaluation=self._evaluation, trajectory=OuterRef("trajectory"))
+
+    def _diagnosis(self) -> QuerySet[Diagnosis]:
+        return Diagnosis.objects.filter(evaluation=self._evaluation, item=OuterRef("pk"), current=True)
+
+    @property
+    def _evaluation(self) -> Any:
+        return self.cleaned_data.get("evaluation") or self._only_official or OuterRef("run__official")

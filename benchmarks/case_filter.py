@@ -63,6 +63,16 @@ class CaseFilter(FilterForm):
     def chosen_evaluation(self) -> Evaluation | None:
         return self.evaluations.get(self.cleaned_data.get("evaluation") or str(self.run.official_id))
 
+    @property
+    def stored_count(self) -> int | None:
+        """How many `entries` there are, where that is known without counting them."""
+        if not self.narrows:
+            return self.run.size
+        evaluation, chosen = self.chosen_evaluation, {name for name, value in self.cleaned_data.items() if value}
+        if self.errors or chosen - {"evaluation"} != {"verdict"} or not evaluation or not evaluation.is_official:
+            return None
+        return evaluation.score.outcomes[self.cleaned_data["verdict"]]
+
     def entries(self) -> QuerySet[Entry]:
         entries = self.run.entries.order_by("position")
         if self.errors:

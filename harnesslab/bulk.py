@@ -61,6 +61,11 @@ def execute(statement: str, parameters: Sequence[Any] | dict[str, Any] | None = 
         return cursor.rowcount
 
 
+def work_in_memory() -> None:
+    """For the rest of this transaction. By default a large run's joins and groups spill to disk."""
+    execute("SET LOCAL work_mem = '128MB'")
+
+
 def analyze(*models: type[Model]) -> None:
     """Tell the planner about a large write now; until autovacuum does, it plans for the old size."""
     execute(f"ANALYZE (SKIP_LOCKED) {', '.join(model._meta.db_table for model in models)}")

@@ -17,8 +17,9 @@ from harnesslab.text import counted
 
 def share_out(queues: Sequence[Queue], item_ids: Sequence[int], labels_per_item: int) -> None:
     """Even loads, with ties broken at random so that everyone is compared with everyone."""
-    shares: list[list[int]] = [[] for _ in queues]
-    for item_id in item_ids:
+    everyone = labels_per_item >= len(queues)
+    shares = [list(item_ids) if everyone else [] for _ in queues]
+    for item_id in () if everyone else item_ids:
         for share in heapq.nsmallest(labels_per_item, shares, key=lambda share: len(share) + random.random()):
             share.append(item_id)
     for queue, share in zip(queues, shares, strict=True):

@@ -4,18 +4,22 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('adjudication', '0002_designs'),
+        ("adjudication", "0002_designs"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(condition=models.Q(('value', ''), _negated=True), fields=['queue'], include=('seconds',), name='finished_work'),
+            model_name="assignment",
+            index=models.Index(
+                condition=models.Q(("value", ""), _negated=True),
+                fields=["queue"],
+                include=("seconds",),
+                name="finished_work",
+            ),
         ),
         migrations.AddIndex(
-            model_name='assignment',
-            index=models.Index(condition=models.Q(('unblinded', True)), fields=['item'], name='unblinded_work'),
+            model_name="assignment",
+            index=models.Index(condition=models.Q(("unblinded", True)), fields=["item"], name="unblinded_work"),
         ),
     ]

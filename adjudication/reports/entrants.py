@@ -3,6 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
 
 from adjudication.models import Stratum as DrawnStratum
 from adjudication.reports.standing import Standing, standings
@@ -11,6 +14,7 @@ from harnesslab import bulk, stats
 from harnesslab.stats.sampled import Stratum, stratified_rate
 
 MEASURES = ("official", "corrected", "human")
+_PASSED_AND_SCORED = ("= 'pass'", "IN ('pass', 'fail')")
 Cases = dict[str, tuple[int, int]]
 """Each case's passes and scored trials."""
 
@@ -44,30 +48,55 @@ class Entrant:
 def entrants_of(runs: Sequence[Run]) -> list[Entrant]:
     by_id, corrections = {run.pk: run for run in runs}, _corrections(runs)
     audited = {pk: one for pk, one in standings(runs).items() if not one.lack}
-    stratum_at = _strata_by_position([one for one in audited.values() if one.sample])
     entrants: dict[tuple[int, str], Entrant] = {}
-    for pk, suite, case, position, *outcomes in bulk.query(
-        """SELECT e.run_id, e.suite, e."case", e.position, e.outcome, v.outcome, i.outcome
-           FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[]) chosen (run_id, evaluation_id, audit_id)
-           JOIN benchmarks_entry e USING (run_id)
-           LEFT JOIN benchmarks_verdict v ON v.evaluation_id = chosen.evaluation_id
-                AND v.trajectory_id = e.trajectory_id
-           LEFT JOIN adjudication_item i ON (i.audit_id, i.trajectory_id) = (chosen.audit_id, e.trajectory_id)""",
-        [
-            list(by_id),
-            [corrections[pk].pk if pk in corrections else 0 for pk in by_id],
-            [audited[pk].audit.pk if pk in audited else 0 for pk in by_id],
-        ],
-    ):
+    for pk, suite, names, *counts in _alike_cases(runs, corrections, audited):
         if not (entrant := entrants.get((pk, suite))):
             entrant = entrants[pk, suite] = Entrant(by_id[pk], suite, corrections.get(pk), audited.get(pk))
-        for measure, outcome in zip(MEASURES, outcomes, strict=True):
-            if outcome in ("pass", "fail"):
-                passes, trials = entrant.cases[measure].get(case, (0, 0))
-                entrant.cases[measure][case] = passes + (outcome == "pass"), trials + 1
+        for measure, passes, trials in zip(MEASURES, counts[::2], counts[1::2], strict=True):
+            if trials:
+                entrant.cases[measure].update(dict.fromkeys(names, (passes, trials)))
+    sampled = [one for one in audited.values() if one.sample]
+    stratum_at = _strata_by_position(sampled)
+    for pk, suite, position, ruling in bulk.query(
+        """SELECT e.run_id, e.suite, e.position, coalesce(i.outcome, '')
+           FROM unnest(%s::bigint[], %s::bigint[]) chosen (run_id, audit_id) JOIN benchmarks_entry e USING (run_id)
+           LEFT JOIN adjudication_item i ON (i.audit_id, i.trajectory_id) = (chosen.audit_id, e.trajectory_id)
+           WHERE e.run_id = ANY(%s::bigint[])""",
+        [ids := [one.run.pk for one in sampled], [one.audit.pk for one in sampled], ids],
+    ):
         if (pk, position) in stratum_at:
-            entrant.strata[stratum_at[pk, position]][outcomes[-1] or ""] += 1
+            entrants[pk, suite].strata[stratum_at[pk, position]][ruling] += 1
     return list(entrants.values())
+
+
+@transaction.atomic
+def _alike_cases(
+    runs: Sequence[Run], corrections: dict[int, Evaluation], audited: dict[int, Standing]
+) -> list[tuple[Any, ...]]:
+    """A run's id, a suite, its cases that scored alike, and their passes and scored trials by each measure."""
+    counts = [f"(({table}.outcome {test}) IS TRUE)::int" for table in "evi" for test in _PASSED_AND_SCORED]
+    grouping = ""
+    if any(run.size != run.cases for run in runs):
+        counts, grouping = [f"sum({count})" for count in counts], "GROUP BY 1, 3, 2"
+    bulk.work_in_memory()
+    return bulk.query(
+        f"""SELECT run_id, suite, json_agg(name), a, b, c, d, e, f FROM (
+                SELECT e.run_id, e.suite, e."case", {", ".join(counts)}
+                FROM unnest(%(runs)s::bigint[], %(mended)s::bigint[], %(audits)s::bigint[])
+                     chosen (run_id, evaluation_id, audit_id)
+                JOIN benchmarks_entry e USING (run_id)
+                LEFT JOIN benchmarks_verdict v ON v.evaluation_id = chosen.evaluation_id
+                     AND v.trajectory_id = e.trajectory_id AND v.evaluation_id = ANY(%(mended)s::bigint[])
+                LEFT JOIN adjudication_item i ON (i.audit_id, i.trajectory_id) = (chosen.audit_id, e.trajectory_id)
+                     AND i.audit_id = ANY(%(audits)s::bigint[])
+                {grouping}) per_case (run_id, suite, name, a, b, c, d, e, f)
+            GROUP BY 1, 2, 4, 5, 6, 7, 8, 9""",
+        {
+            "runs": [run.pk for run in runs],
+            "mended": [corrections[run.pk].pk if run.pk in corrections else 0 for run in runs],
+            "audits": [audited[run.pk].audit.pk if run.pk in audited else 0 for run in runs],
+        },
+    )
 
 
 def _corrections(runs: Sequence[Run]) -> dict[int, Evaluation]:

@@ -108,7 +108,11 @@ def _lead(ahead: Entrant, behind: Entrant, measure: str) -> Gap | None:
     a, b = ahead.cases[measure], behind.cases[measure]
     if measure == "corrected" and (a or b):  # a run with nothing to correct keeps its official verdicts
         a, b = a or ahead.cases["official"], b or behind.cases["official"]
-    return paired_gap(Counter(round(a[case][0] / a[case][1] - b[case][0] / b[case][1], 12) for case in a if case in b))
+    differences: Counter[float] = Counter()
+    for ((passes, trials), other), cases in Counter(zip(a.values(), map(b.get, a), strict=True)).items():
+        if other:
+            differences[round(passes / trials - other[0] / other[1], 12)] += cases
+    return paired_gap(differences)
 
 
 def _unpaired_lead(ahead: Entrant, behind: Entrant) -> Gap | None:

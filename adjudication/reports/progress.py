@@ -69,13 +69,18 @@ class Progress:
 
 def progress_of(audit: Audit) -> Progress:
     progress = Progress()
-    for row in audit.items.values_list(*_COLUMNS).annotate(n=Count("*")):
+    begun = audit.items.exclude(passes=0, fails=0, unsures=0, flagged=False, state=State.OPEN)
+    for row in begun.values_list(*_COLUMNS).annotate(n=Count("*")):
         progress.add(row)
+    if (untouched := audit.size - progress.items) > 0:
+        progress.add((State.OPEN.value, "", False, False, False, 0, 0, 0, untouched))
     return progress
 
 
 def progress_by_run(audit: Audit, runs: Sequence[Run]) -> dict[int, Progress]:
     """By run id. A trajectory that two runs share counts in both."""
+    if len(runs) == 1 and list(audit.runs.values_list("pk", flat=True)) == [runs[0].pk]:
+        return {runs[0].pk: progress_of(audit)}
     progress = {run.pk: Progress() for run in runs}
     items = audit.items.filter(trajectory__entries__run__in=runs)
     for run_id, *row in items.values_list("trajectory__entries__run", *_COLUMNS).annotate(n=Count("*")):

@@ -53,12 +53,15 @@ def rank_evaluators(report: Report) -> list[Ranked]:
 def _gaps(report: Report, references: list[int]) -> dict[tuple[int, int], Gap | None]:
     """By evaluation and reference, on the ruled trajectories that both decided."""
     pairs = defaultdict(list)
-    for evaluation, reference, *counts in bulk.query(
-        """SELECT evaluation, reference, stratum, trials, ahead, behind, count(*) FROM (
-               SELECT v.evaluation_id AS evaluation, r.evaluation_id AS reference,
-                      CASE WHEN %(weighted)s THEN i.stratum ELSE '' END AS stratum, count(*) AS trials,
-                      count(*) FILTER (WHERE v.outcome = i.outcome AND r.outcome <> i.outcome) AS ahead,
-                      count(*) FILTER (WHERE v.outcome <> i.outcome AND r.outcome = i.outcome) AS behind
+    counts = ["1", "(v.outcome = i.outcome AND r.outcome <> i.outcome)::int"]
+    counts.append("(v.outcome <> i.outcome AND r.outcome = i.outcome)::int")
+    grouping = ""
+    if report.run.size != report.run.cases:
+        counts, grouping = [f"sum({count})" for count in counts], 'GROUP BY 1, 2, 3, e."case", e.suite'
+    for evaluation, reference, *found in bulk.query(
+        f"""SELECT *, count(*) FROM (
+               SELECT v.evaluation_id, r.evaluation_id, CASE WHEN %(weighted)s THEN i.stratum ELSE '' END,
+                      {", ".join(counts)}
                FROM adjudication_item i
                JOIN benchmarks_entry e ON e.trajectory_id = i.trajectory_id AND e.run_id = %(run)s
                JOIN benchmarks_verdict v ON v.trajectory_id = i.trajectory_id
@@ -66,7 +69,7 @@ def _gaps(report: Report, references: list[int]) -> dict[tuple[int, int], Gap | 
                JOIN benchmarks_verdict r ON r.trajectory_id = i.trajectory_id AND r.evaluation_id <> v.evaluation_id
                     AND r.evaluation_id = ANY(%(references)s::bigint[]) AND r.outcome IN ('pass', 'fail')
                WHERE i.audit_id = %(audit)s AND i.outcome IN ('pass', 'fail')
-               GROUP BY 1, 2, 3, e.suite, e."case") per_case
+               {grouping}) per_case (evaluation, reference, stratum, trials, ahead, behind)
            GROUP BY 1, 2, 3, 4, 5, 6 ORDER BY 3""",
         {
             "weighted": report.estimated,
@@ -76,8 +79,8 @@ def _gaps(report: Report, references: list[int]) -> dict[tuple[int, int], Gap | 
             "references": references,
         },
     ):
-        pairs[evaluation, reference].append(counts)
-    return {pair: _gap(report, counts) for pair, counts in pairs.items()}
+        pairs[evaluation, reference].append(found)
+    return {pair: _gap(report, own) for pair, own in pairs.items()}
 
 
 def _gap(report: Report, counts: list[list[Any]]) -> Gap | None:

@@ -123,5 +123,5 @@ def audit_close(request: UserRequest, audit_id: int) -> HttpResponse:
 def items(request: UserRequest, audit_id: int) -> HttpResponse:
     shown = get_object_or_404(Audit, pk=audit_id)
     filters = ItemFilter(request.GET, shown)
-    context = {"audit": shown, "filters": filters, "page": page_of(request, filters.items(), filters.shown())}
-    return render(request, "adjudication/items.html", context)
+    page = page_of(request, filters.items(), filters.shown(), None if filters.narrows else shown.size)
+    return render(request, "adjudication/items.html", {"audit": shown, "filters": filters, "page": page})

@@ -31,7 +31,7 @@ def queues(request: UserRequest) -> HttpResponse:
 def queue(request: UserRequest, queue_id: int) -> HttpResponse:
     own = access_queue(request.user, queue_id)
     shown = Assignment.objects.annotate(title=F("item__trajectory__title"))
-    page = page_of(request, own.assignments.order_by("position"), shown)
+    page = page_of(request, own.assignments.order_by("position"), shown, own.size)
     return render(request, "adjudication/queue.html", {"queue": own, "audit": own.audit, "page": page})
 
 

@@ -33,13 +33,33 @@ def verdict_rows(evaluations: Sequence[Evaluation]) -> str:
     return f"({' UNION ALL '.join(parts)}) said"
 
 
+def judged_rows(judgements: Sequence[Sequence[Evaluation]]) -> str:
+    """SQL for each entry's passes `s` among `m` scored judgements, and the same for its first as `won` and `seen`."""
+    parts = []
+    for passes in judgements:
+        outcomes = ["e.outcome" if one.is_official else f"v{one.pk:d}.outcome" for one in passes]
+        joins = " ".join(
+            f"LEFT JOIN benchmarks_verdict v{n} ON v{n}.trajectory_id = e.trajectory_id AND v{n}.evaluation_id = {n}"
+            for n in (one.pk for one in passes if not one.is_official)
+        )
+        won = [f"(({outcome} = 'pass') IS TRUE)::int" for outcome in outcomes]
+        seen = [f"(({outcome} IN ('pass', 'fail')) IS TRUE)::int" for outcome in outcomes]
+        # OFFSET 0 has each sum worked out once, not in every figure that uses it.
+        parts.append(
+            f"""(SELECT e.run_id, e.suite, e."case", e.position, {won[0]} AS won, {seen[0]} AS seen,
+                        ({" + ".join(won)})::float AS s, nullif({" + ".join(seen)}, 0)::float AS m
+                 FROM benchmarks_entry e {joins} WHERE e.run_id = {passes[0].run_id:d} OFFSET 0)"""
+        )
+    return f"({' UNION ALL '.join(parts)}) judged"
+
+
 @transaction.atomic
 def count_and_list(
     source: str, figures: dict[str, str], where: str, order: str, page: int
 ) -> tuple[list[dict[str, Any]], list[Key]]:
     """How many `cases` have each set of figures, whether those are `listed`, and a page of the listed ones."""
     names = ", ".join(figures)
-    bulk.execute("SET LOCAL work_mem = '128MB'")  # the default spills a large run's cases to disk
+    bulk.work_in_memory()
     ((counts, keys),) = bulk.query(
         f"""WITH per_case AS MATERIALIZED (
                 SELECT suite, "case", min(position) AS place, {", ".join(f"{v} AS {k}" for k, v in figures.items())}

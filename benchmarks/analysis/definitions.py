@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from django.db import transaction
 
 from benchmarks import codec
 from benchmarks.models import Run, Trajectory
@@ -47,9 +48,12 @@ def _parts(task: Task) -> dict[str, Any]:
     return {name: part for name, part in (parts | {f"reference {k}": v for k, v in reference.items()}).items() if part}
 
 
+@transaction.atomic
 def redefined(a: Run, b: Run) -> Redefined:
-    side = """(SELECT suite, "case", case_digest, min(t.id) AS id FROM benchmarks_entry e
-               JOIN benchmarks_trajectory t ON t.id = e.trajectory_id WHERE run_id = %s GROUP BY 2, 1, 3)"""
+    one_each, grouping = ("t.id", "") if (a.size, b.size) == (a.cases, b.cases) else ("min(t.id)", "GROUP BY 2, 1, 3")
+    side = f"""(SELECT suite, "case", case_digest, {one_each} AS id FROM benchmarks_entry e
+                JOIN benchmarks_trajectory t ON t.id = e.trajectory_id WHERE run_id = %s {grouping})"""
+    bulk.work_in_memory()
     rows = bulk.query(
         f"""SELECT "case", array_agg(ARRAY[a.id, b.id] ORDER BY a.id, b.id), count(*) OVER ()
             FROM {side} a JOIN {side} b USING (suite, "case") WHERE a.case_digest <> b.case_digest

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any
 
-from benchmarks.analysis.cases import PASSED, SCORED, count_and_list, verdict_rows
+from benchmarks.analysis.cases import PASSED, SCORED, count_and_list, judged_rows, verdict_rows
 from benchmarks.analysis.repeats import Repeat, repeats_of
 from benchmarks.analysis.selection import Selection
 from harnesslab import stats
@@ -66,13 +66,10 @@ class Variance:
         passed, scored = f"({PASSED})::int", f"({SCORED})::int"
         order = "least(passes, scored - passes) DESC, place"
         sums = {}
-        if self.rejudged and not self.of_judge:
-            first = f"evaluation_id = ANY(ARRAY{[passes[0].pk for passes in judgements]})"
-            source = f"""(SELECT run_id, suite, "case", min(position) AS position,
-                              sum({passed})::float AS s, nullif(sum({scored}), 0)::float AS m,
-                              max({passed}) FILTER (WHERE {first}) AS won, max({scored}) FILTER (WHERE {first}) AS seen
-                          FROM {source} GROUP BY trajectory_id, run_id, suite, "case") judged"""
-            passed, scored = "won", "seen"
+        if self.of_judge:
+            source, passed, scored = judged_rows(judgements), "s::int", "coalesce(m, 0)::int"
+        elif self.rejudged:
+            source, passed, scored = judged_rows(judgements), "won", "seen"
             terms = ["m / m", "s / m", "s * s / m / m", "1 / m", "(m > 1)::int", "s * (m - s) / m / nullif(m - 1, 0)"]
             sums = {name: f"coalesce(sum({term}), 0)" for name, term in zip(CaseSums._fields, terms, strict=True)}
             order = "least(passes, scored - passes) DESC, least(shares, trajectories - shares) DESC, place"

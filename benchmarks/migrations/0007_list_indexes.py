@@ -4,22 +4,38 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('benchmarks', '0006_run_lineage'),
+        ("benchmarks", "0006_run_lineage"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(condition=models.Q(('category__gt', '')), fields=['run', 'category'], name='entry_categories'),
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("category__gt", "")), fields=["run", "category"], name="entry_categories"
+            ),
         ),
         migrations.AddIndex(
-            model_name='entry',
-            index=models.Index(condition=models.Q(('problem__gt', '')), fields=['run', 'problem'], name='entry_problems'),
+            model_name="entry",
+            index=models.Index(
+                condition=models.Q(("problem__gt", "")), fields=["run", "problem"], name="entry_problems"
+            ),
         ),
         migrations.AddIndex(
-            model_name='verdict',
-            index=models.Index(condition=models.Q(('problem__gt', '')), fields=['evaluation', 'problem'], name='verdict_problems'),
+            model_name="verdict",
+            index=models.Index(
+                condition=models.Q(("problem__gt", "")), fields=["evaluation", "problem"], name="verdict_problems"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="verdict",
+            index=models.Index(fields=["trajectory"], include=("evaluation", "outcome"), name="verdicts_of_trajectory"),
+        ),
+        migrations.AlterField(
+            model_name="verdict",
+            name="trajectory",
+            field=models.ForeignKey(
+                db_index=False, on_delete=models.PROTECT, related_name="verdicts", to="benchmarks.trajectory"
+            ),
         ),
     ]

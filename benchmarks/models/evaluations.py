@@ -72,7 +72,7 @@ def in_order(run: Run, evaluations: Iterable[Evaluation]) -> list[Evaluation]:
 
 class Verdict(models.Model):
     evaluation = models.ForeignKey(Evaluation, on_delete=models.CASCADE, related_name="verdicts", db_index=False)
-    trajectory = models.ForeignKey(Trajectory, on_delete=models.PROTECT, related_name="verdicts")
+    trajectory = models.ForeignKey(Trajectory, on_delete=models.PROTECT, related_name="verdicts", db_index=False)
     outcome = models.TextField()
     score = models.FloatField(null=True)
     problem = models.TextField()
@@ -82,7 +82,8 @@ class Verdict(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "trajectory"], name="one_verdict_each")]
         indexes = [
-            models.Index(fields=["evaluation", "problem"], condition=models.Q(problem__gt=""), name="verdict_problems")
+            models.Index(fields=["evaluation", "problem"], condition=models.Q(problem__gt=""), name="verdict_problems"),
+            models.Index(fields=["trajectory"], include=["evaluation", "outcome"], name="verdicts_of_trajectory"),
         ]
 
     @cached_property

@@ -41,15 +41,18 @@ def run(request: UserRequest, run_id: int) -> HttpResponse:
         verdict=F("outcome") if chosen == shown_run.official else Subquery(outcome),
     )
     health = filters.health
-    if health.corrected and chosen != health.corrected:
+    with_corrected = chosen != health.corrected and health.corrected is not None
+    if health.corrected and with_corrected:
         corrected = health.corrected.verdicts.filter(trajectory=OuterRef("trajectory"))
         shown = shown.annotate(corrected=Subquery(corrected.values("outcome")))
     context: dict[str, object] = {"run": shown_run, "evaluation": chosen, "filters": filters, "health": health}
+    context |= {"with_corrected": with_corrected, "with_trials": shown_run.cases != shown_run.size}
+    context["by_cargo"] = chosen and chosen.evaluator.startswith("cargo:")
     context["outdated"] = is_outdated(health.checkup, shown_run)
     if filters.cleaned_data.get("q"):
         context |= results_context(request, filters.entries(), None if chosen == shown_run.official else chosen)
     else:
-        context["page"] = page_of(request, filters.entries(), shown)
+        context["page"] = page_of(request, filters.entries(), shown, filters.stored_count)
     return render(request, "benchmarks/run.html", context)
 
 

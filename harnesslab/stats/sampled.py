@@ -45,8 +45,9 @@ def stratified_rate(strata: Sequence[Stratum]) -> Estimate | None:
     size, known, hits = (sum(column) for column in zip(*strata, strict=True))
     value = sum(stratum.size * stratum.hits / stratum.known for stratum in strata) / size
     length = size - known + 1
-    spectrum = np.prod([np.fft.rfft(_unknown_hits(stratum), length) for stratum in strata], axis=0)
-    cumulative = np.cumsum(np.fft.irfft(spectrum, length)) if length > 1 else np.ones(1)
+    padded = 1 << (length - 1).bit_length()  # a length with a large prime factor is many times slower
+    spectrum = np.prod([np.fft.rfft(_unknown_hits(stratum), padded) for stratum in strata], axis=0)
+    cumulative = np.cumsum(np.fft.irfft(spectrum, padded)[:length]) if length > 1 else np.ones(1)
     low, high = ((hits + int(np.argmax(cumulative >= tail))) / size for tail in (0.025, 0.975))
     return Estimate(value, min(low, value), max(high, value), known)
 
