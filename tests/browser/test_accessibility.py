@@ -61,9 +61,8 @@ def test_every_page_passes(page_of, admin, lead, run, golden, tmp_path):  # noqa
     found = {}
     for name, parameters in routes():
         known = values | special.get(name, {})
-        url = reverse(name, URLCONF, kwargs={one: known[one] for one in parameters}) + (
-            "?q=order" if name == "search" else ""
-        )
+        url = reverse(name, URLCONF, kwargs={one: known[one] for one in parameters})
+        url += "?q=order" if name == "search" else ""
         page = stranger if name in PUBLIC else signed_in
         reply = page.request.get(url, max_redirects=0)
         assert reply.status < 500, url
@@ -78,6 +77,6 @@ def test_every_page_passes(page_of, admin, lead, run, golden, tmp_path):  # noqa
 def test_the_erratum_form_passes(page_of, lead, tmp_path):
     page = with_axe(page_of(lead))
     page.goto(imported_run(tau_file(tmp_path, tau_call("look", {}, "Found."))).entries.first().get_absolute_url())
-    page.get_by_role("link", name="Erratum").click()
+    page.get_by_role("link", name="Erratum", exact=True).click()
     page.get_by_role("button", name="Save erratum").wait_for()
     assert page.evaluate(CHECK) == []
