@@ -44,19 +44,24 @@ def best_time(action, clock, good_enough):
 
 
 def measure(options):
-    from tests.perf.wide_requests import rows
+    from tests.perf.wide_requests import NothingToRead, rows
 
     clock = processor_clock() if options.cpu else time.perf_counter
-    began, timed, missed = time.perf_counter(), 0, 0
+    began, timed, missed, unread = time.perf_counter(), 0, 0, []
     print("| What | Small, ms | Large, ms | Limit, ms |\n|---|---|---|---|")
     for row in rows():
         if re.search(options.only, row.title):
-            small = best_time(row.small, clock, 0 if options.all else row.limit / 2)
-            limit = row.limit if row.is_report else max(row.limit, 2 * small)
-            large = best_time(row.large, clock, 0 if options.all else limit)
+            try:
+                small = best_time(row.small, clock, 0 if options.all else row.limit / 2)
+                limit = row.limit if row.is_report or row.site_wide else max(row.limit, 2 * small)
+                large = best_time(row.large, clock, 0 if options.all else limit)
+            except NothingToRead:
+                unread.append(row.title)
+                continue
             timed, missed = timed + 1, missed + (large > limit)
             if large > limit or options.all:
                 print(f"| {row.title} | {small * 1e3:,.0f} | {large * 1e3:,.0f} | {limit * 1e3:,.0f} |", flush=True)
+    print("Nothing to read at:", "; ".join(unread), file=sys.stderr)
     print(f"\n{timed - missed} of {timed} keep their limit; timed in {time.perf_counter() - began:.0f} s.")
     return missed
 

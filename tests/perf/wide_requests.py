@@ -58,11 +58,17 @@ _COMMANDS = [
 _ONE_TRAJECTORY = {"trajectory", "trajectory_part", "review", "item", "side_by_side", "search_excerpt"}
 
 
+class NothingToRead(Exception):
+    """The URL takes only POST, or shows something that this site does not have."""
+
+
 class Row(NamedTuple):
     title: str
     small: Callable
     large: Callable
     is_report: bool
+    site_wide: bool = False
+    """It reads the whole site, so it has no small case to be held against."""
 
     @property
     def limit(self):
@@ -85,8 +91,9 @@ def rows():
         for query in _QUERIES.get(name, [""]):
             for remark, large in larger.items():
                 if not remark or name in _ONE_TRAJECTORY:
-                    asks = [partial(_get, client, _url(name, parameters, query, one)) for one in (small, large)]
-                    yield Row(f"{name} {query}".strip() + remark, *asks, name in _REPORTS)
+                    urls = [_url(name, parameters, query, one) for one in (small, large)]
+                    asks = [partial(_get, client, url) for url in urls]
+                    yield Row(f"{name} {query}".strip() + remark, *asks, name in _REPORTS, urls[0] == urls[1])
     for line in _COMMANDS:
         calls = [partial(_call, line.format(name=name)) for name in ("small", "large")]
         yield Row(f"harnesslab {line.format(name='RUN')}", *calls, is_report=True)
@@ -122,6 +129,8 @@ def _url(name, parameters, query, values):
 def _get(client, url):
     response = client.get(url, headers={"Host": "localhost"})
     response.getvalue()
+    if response.status_code in (404, 405):
+        raise NothingToRead
     assert response.status_code < 500 and response.status_code not in (400, 401, 403), (url, response.status_code)
 
 
