@@ -4,7 +4,7 @@ PYTHON ?= $(shell for name in python3 python3.11 python3.12 python3.13 python3.1
 # Without cached bytecode, every command and worker would compile the project again.
 unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check $(PIP_OPTIONS) --constraint constraints.txt --editable
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: run test bench lint install lock

@@ -39,7 +39,8 @@ class Examining(Kind):
     def work(self, unit: Unit, live: Live) -> Batch:
         run = self._run()
         self._replay = self._replay or self._held.enter_context(replayer_for(run.benchmark))
-        return examine_batch(run, *unit.payload, self._replay, live.check)
+        first, last = unit.payload
+        return examine_batch(run, first, last, self._replay, live.check)
 
     def keep(self, unit: Unit, output: Batch) -> str:
         return store_batch(output)
@@ -52,7 +53,7 @@ class Examining(Kind):
             raise Refusal("Some trajectories could not be examined.")
         conclusion = Conclusion("The findings are on the run's page.", run.get_absolute_url())
         finish(self.job, conclusion)
-        conclude(run, units.values_list("result", flat=True).iterator(20))
+        conclude(run, map(str, units.values_list("result", flat=True).iterator(20)))
         units.update(result=None)
         return conclusion
 
