@@ -21,12 +21,13 @@ from django.db.models.functions import Now
 
 from harnesslab.errors import Refusal
 from harnesslab.jobs import ledger
-from harnesslab.jobs.kinds import Live, Stopped, TryAgain, kind_named
+from harnesslab.jobs.kinds import Live, Stopped, TryAgain, housekeeping_kinds, kind_named
 from harnesslab.jobs.models import Job, Lease, Unit
 from harnesslab.jobs.sweeper import send, wanted_leases
 from harnesslab.outages import outage_sentence
 
 _ROUND_SECONDS = 0.5
+_FEW_UNITS = 4
 _TURN_SECONDS = 5
 """After this long, a job makes way for one that has no process."""
 
@@ -96,6 +97,8 @@ class Shift:
         if not (self.making_way or self.watch) and time.monotonic() > self.turn_ends:
             self.turn_ends = time.monotonic() + _TURN_SECONDS
             unserved = Job.objects.filter(queue=self.job.queue, state__in=Job.ACTIVE, leases=None)
+            # Long housekeeping jobs take their turns in order: sharing one process would only delay both.
+            unserved = unserved.exclude(kind__in=housekeeping_kinds(), units_total__gt=_FEW_UNITS)
             self.making_way = any(ledger.claimable(other).exists() for other in unserved[:10])
         return self.making_way
 
