@@ -27,15 +27,15 @@ def lacks_python(harness: Harness, *modules: str) -> list[str]:
 def checkout_version(root: Path, *sources: str) -> Version:
     """Its commit, and which files that match the `sources` patterns differ from it. Without git, their hash."""
     paths = sorted({path for pattern in sources for path in root.glob(pattern)})
-    present = {path.relative_to(root).as_posix(): _git_hash(path.read_bytes()) for path in paths}
+    present = {path.relative_to(root).as_posix(): git_hash(path.read_bytes()) for path in paths}
     git = "git", f"--git-dir={root / '.git'}"
     commit = output_of(*git, "rev-parse", "--short=12", "HEAD")
     if commit is None:
-        return Version(f"sources {_git_hash(repr(present).encode())[:12]}")
+        return Version(f"sources {git_hash(repr(present).encode())[:12]}")
     entries = (line.partition("\t") for line in (output_of(*git, "ls-tree", "-rz", "HEAD") or "").split("\0") if line)
     committed = {name: facts.split()[2] for facts, _, name in entries}
     return Version(commit, tuple(f"{name} {own[:12]}" for name, own in present.items() if committed.get(name) != own))
 
 
-def _git_hash(content: bytes) -> str:
+def git_hash(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

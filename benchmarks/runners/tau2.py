@@ -3,10 +3,10 @@
 import hashlib
 import json
 import shutil
-import subprocess
 import tomllib
 from pathlib import Path
 
+from benchmarks.runners.installs import git_hash, output_of
 from benchmarks.runners.runner import AGENT, JUDGE, USER, Order, Runner, Setting, Suite, Value, Version
 from benchmarks.runners.workspace import Model, Workspace
 from harnesslab.errors import Refusal
@@ -46,7 +46,7 @@ class Tau2Runner(Runner):
         if not self.harness.path or not (self._checkout / "src/tau2/cli.py").is_file():
             return ["The path under [harnesses.tau2] must name a checkout of τ²-bench."]
         lacks = []
-        if _output_of(self.harness.python, "-I", "-c", _IS_INSTALLED) is None:
+        if output_of(self.harness.python, "-I", "-c", _IS_INSTALLED) is None:
             lacks.append(f"τ²-bench is not installed for {self.harness.python}.")
         if not (number := self._number()).startswith("1."):
             lacks.append(f"τ²-bench must be a 1.x release, and the checkout is {number}.")
@@ -62,7 +62,7 @@ class Tau2Runner(Runner):
         listing = (self._git("ls-tree", "-rz", "HEAD", "src/tau2") or "").split("\0")
         entries = (line.partition("\t") for line in listing if line.endswith(".py"))
         committed = {name: facts.split()[2] for facts, _, name in entries}
-        present = {path.relative_to(self._checkout).as_posix(): _git_hash(path) for path in self._sources()}
+        present = {path.relative_to(self._checkout).as_posix(): git_hash(path.read_bytes()) for path in self._sources()}
         changed = sorted(name for name in committed | present if committed.get(name) != present.get(name))
         patches = tuple(f"{name} {present.get(name, 'deleted')[:12]}" for name in changed)
         return Version(f"{self._number()} ({commit})", patches)
@@ -127,25 +127,13 @@ class Tau2Runner(Runner):
         return sorted((self._checkout / "src/tau2").rglob("*.py"))
 
     def _git(self, *arguments: str) -> str | None:
-        return _output_of("git", f"--git-dir={self._checkout / '.git'}", *arguments)
+        return output_of("git", f"--git-dir={self._checkout / '.git'}", *arguments)
 
 
 def _model_arguments(role: str, model: Model, temperature: Value) -> list[str]:
     """The results file repeats these, so the key stays in the environment."""
     arguments = {"api_base": model.base_url, "temperature": temperature}
     return [f"--{role}-llm", f"openai/{model.name}", f"--{role}-llm-args", json.dumps(arguments)]
-
-
-def _output_of(*argv: str) -> str | None:
-    try:
-        return subprocess.run(argv, capture_output=True, text=True, timeout=30, check=True).stdout.strip()
-    except (OSError, subprocess.SubprocessError):
-        return None
-
-
-def _git_hash(path: Path) -> str:
-    content = path.read_bytes()
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()
 
 
 def _digest(files: list[Path]) -> str:
