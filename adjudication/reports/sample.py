@@ -29,10 +29,6 @@ class WeightedComparison(Comparison):
     def kappa_value(self) -> float | None:
         return self.kappa.value if self.kappa else None
 
-    def estimated(self, *cells: str) -> float:
-        """How many of the run's trajectories fall in these cells."""
-        return sum(weight * getattr(table, cell) for table, weight in self.strata for cell in cells)
-
     def _rate(self, *cells: str) -> stats.Estimate | None:
         return stratified_rate(
             [
